@@ -1,0 +1,1 @@
+//! Answers to typed questions, such as what to call a variable.

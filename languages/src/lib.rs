@@ -1,0 +1,23 @@
+//! What each language supplies: syntax, spelling, a probe and test templates.
+
+mod python;
+pub mod toolchain;
+
+use std::path::Path;
+
+use toolchain::Toolchain;
+
+pub const LANGUAGES: &[&dyn Language] = &[&python::Python];
+
+pub trait Language: Sync {
+    fn name(&self) -> &'static str;
+    fn extensions(&self) -> &'static [&'static str];
+    /// Whether the language's conventions make this path part of a test suite.
+    fn is_test(&self, path: &str) -> bool;
+    fn toolchain(&self) -> &'static dyn Toolchain;
+}
+
+pub fn language_of(path: &str) -> Option<&'static dyn Language> {
+    let extension = Path::new(path).extension()?.to_str()?;
+    LANGUAGES.iter().copied().find(|language| language.extensions().contains(&extension))
+}

@@ -1,0 +1,37 @@
+//! Typed questions for an advisor, and its answers, which are untrusted.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::code::Place;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NameQuestion {
+    /// Short and free of `=` and spaces, since a person may type it.
+    pub id: String,
+    pub subject: Subject,
+    /// Today's name, or the literal as it is spelt.
+    pub current: String,
+    pub at: Place,
+    /// The line that it stands on.
+    pub code: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Subject {
+    Local,
+    Parameter,
+    Function,
+    Constant,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Suggestion {
+    pub id: String,
+    pub name: String,
+    /// What in the code shows that this name fits.
+    pub evidence: String,
+}

@@ -1,0 +1,104 @@
+//! What the lab is asked to run, and what it reports.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::change::FileChange;
+use crate::code::{Remark, Renamed};
+
+/// Build characterisation tests for one file.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PinJob {
+    pub path: String,
+    /// Dotted names of the classes and functions to pin. None means the whole file.
+    pub symbols: Vec<String>,
+    /// Nets rejected so far. Each attempt searches other inputs.
+    pub attempt: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Net {
+    /// New files only.
+    pub tests: Vec<FileChange>,
+    pub cases: u32,
+    pub branches: Tally,
+    pub mutants: Tally,
+    /// Whether the written tests passed in two fresh runs.
+    pub green_twice: bool,
+    pub unreached: Vec<Remark>,
+    pub survivors: Vec<Remark>,
+    /// Functions that no test runs, and why.
+    pub unprotected: Vec<Remark>,
+    pub suspected_bugs: Vec<Remark>,
+    /// Such as a value left out for being unstable, or a search cut short.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Tally {
+    pub hit: u32,
+    pub total: u32,
+}
+
+/// Compare the project as it is with the project after `changes`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct JudgeJob {
+    /// Source edits, and the test edits that stage 1 made for them.
+    pub changes: Vec<FileChange>,
+    pub renamed: Vec<Renamed>,
+    /// The test files that this session wrote.
+    pub pinned: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Same,
+    Differs,
+    Unproven,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// Fresh inputs that ran on both the old and the new code.
+    pub inputs: u32,
+    /// Each changed statement that inputs ran, with how many did.
+    pub reached: Vec<Remark>,
+    /// Changed statements and conditions that no input ran.
+    pub unreached: Vec<Remark>,
+    /// Mutants of the change that nothing would notice.
+    pub unnoticed: Vec<Remark>,
+    /// Every other reason for `unproven`.
+    pub doubts: Vec<String>,
+    pub counterexample: Option<Counterexample>,
+    /// The pinned tests and the project's own, after the change.
+    pub tests: TestRun,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Counterexample {
+    /// Code to paste, in the user's language.
+    pub code: String,
+    pub before: String,
+    pub after: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TestRun {
+    pub green: bool,
+    /// Zero also where the runner's output gives no count.
+    pub passed: u32,
+    pub skipped: u32,
+    /// Names of the tests that failed, where the runner's output gives them.
+    pub failed: Vec<String>,
+    /// The end of a red run's output.
+    pub output: String,
+}

@@ -1,0 +1,11 @@
+//! Message and settings types, their JSON Schemas and the validator.
+
+pub mod advice;
+pub mod change;
+pub mod code;
+mod digest;
+mod failure;
+pub mod jobs;
+
+pub use digest::Digest;
+pub use failure::{Exit, Failure};

@@ -1,0 +1,1 @@
+//! The journal, its lock, stored contents and undo.
