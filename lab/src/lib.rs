@@ -1,7 +1,15 @@
 //! Runs the user's code: scratch copy, sandbox, search, mutants and verdicts.
 
+mod detect;
+pub mod sandbox;
+mod scratch;
+mod suite;
+
 use std::path::PathBuf;
 use std::time::Duration;
+
+pub use detect::{Detected, detect};
+pub use scratch::Scratch;
 
 /// Where and how code is run.
 #[derive(Debug, Clone)]

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use refactor_schemas::Failure;
+use refactor_schemas::jobs::TestRun;
 
 /// A program to start in the scratch copy.
 #[derive(Debug, Clone, Default)]
@@ -12,7 +13,47 @@ pub struct Launch {
     pub env: Vec<(String, String)>,
 }
 
+/// What an interpreter says of itself.
+#[derive(Debug, Clone)]
+pub struct Runtime {
+    /// The real program, behind any version manager's wrapper.
+    pub executable: PathBuf,
+    /// The test frameworks that it has, best first.
+    pub frameworks: Vec<String>,
+}
+
+/// How a project is tested, going by its files.
+#[derive(Debug, Clone)]
+pub struct TestHabits {
+    /// The frameworks that it shows signs of, best first.
+    pub frameworks: Vec<String>,
+    /// Empty where it has no tests.
+    pub command: String,
+}
+
 pub trait Toolchain: Sync {
     /// The `interpreter` setting, else the project's own environment, else the one on PATH.
     fn interpreter(&self, root: &Path, setting: &str) -> Result<PathBuf, Failure>;
+    /// Asks an interpreter about itself, and runs none of the user's code.
+    fn inquiry(&self, interpreter: &Path) -> Launch;
+    /// Reads the answer to `inquiry`. An interpreter that is too old is a failure.
+    fn runtime(&self, interpreter: &Path, stdout: &str, stderr: &str) -> Result<Runtime, Failure>;
+    /// Variables that make programs repeatable, and load the copy's code rather than the original.
+    fn environment(&self, copy: &Path) -> Vec<(String, String)>;
+
+    /// Whether the folder holds installed packages.
+    fn is_environment(&self, folder: &Path) -> bool;
+    /// Whether a file or folder of this name is derived from source, and so could be stale.
+    fn is_cache(&self, name: &str) -> bool;
+
+    /// The frameworks that tests can be written for, best first.
+    fn test_frameworks(&self) -> &'static [&'static str];
+    /// `tests` are the project's test files, relative to the root.
+    fn test_habits(&self, root: &Path, tests: &[String]) -> TestHabits;
+    /// Runs these files alone, whatever the project has configured for its own suite.
+    fn test_launch(&self, interpreter: &Path, framework: &str, paths: &[String]) -> Result<Launch, Failure>;
+    /// Commands that stand for the chosen interpreter in `test_command`, each with the arguments that it implies.
+    fn aliases(&self) -> &'static [(&'static str, &'static [&'static str])];
+    /// The counts and failed names in a runner's output. A runner that is not installed is a failure.
+    fn read_test_output(&self, output: &str) -> Result<TestRun, Failure>;
 }

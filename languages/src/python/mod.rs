@@ -27,6 +27,6 @@ impl Language for Python {
     }
 
     fn toolchain(&self) -> &'static dyn Toolchain {
-        self
+        &Python
     }
 }

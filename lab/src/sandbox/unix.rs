@@ -1,0 +1,88 @@
+//! Process groups, resource limits, links and the shell on any Unix.
+
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+pub use std::os::unix::fs::symlink as link;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use refactor_languages::toolchain::Launch;
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process_group, setrlimit};
+
+pub const COMMAND_NOT_FOUND: i32 = 127;
+const SHELL: &str = "/bin/sh";
+
+/// The cap is on data, not address space, of which many runtimes reserve far more than they use.
+const LIMITS: [(Resource, u64); 3] = [(Resource::Data, 2 << 30), (Resource::Fsize, 256 << 20), (Resource::Core, 0)];
+
+/// A process group that ends when this is dropped or this process dies.
+///
+/// Its leader is a shell that reads a pipe from this process. The pipe closes even on SIGKILL, and the shell then
+/// kills the group. Until the shell is reaped, no other group can get its number.
+pub struct Group {
+    leader: Child,
+}
+
+impl Group {
+    /// Makes a group that `command` will start in, under the resource limits.
+    pub fn around(command: &mut Command) -> io::Result<Self> {
+        let leader = Command::new(SHELL)
+            .args(["-c", "trap '' HUP INT QUIT TERM TSTP TTIN TTOU; read line; kill -s KILL 0"])
+            .env_clear()
+            .current_dir("/")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()?;
+        let group = Self { leader };
+        command.process_group(group.id().as_raw_pid());
+        // SAFETY: between fork and exec this makes system calls only; it neither allocates nor locks.
+        #[allow(unsafe_code)]
+        unsafe {
+            command.pre_exec(limit_resources)
+        };
+        Ok(group)
+    }
+
+    /// The child has joined by itself.
+    pub fn started(&mut self, _child: &Child) {}
+
+    pub fn id(&self) -> Pid {
+        Pid::from_child(&self.leader)
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        let _ = kill_process_group(self.id(), Signal::KILL);
+        let _ = self.leader.wait();
+    }
+}
+
+fn limit_resources() -> io::Result<()> {
+    for (resource, most) in LIMITS {
+        let most = Some(getrlimit(resource).current.map_or(most, |current| current.min(most)));
+        setrlimit(resource, Rlimit { current: most, maximum: most })?;
+    }
+    Ok(())
+}
+
+/// A folder becomes its owner's alone. A file keeps its other bits.
+pub fn open_to_owner(path: &Path, is_folder: bool) -> io::Result<()> {
+    let mode = if is_folder { 0o700 } else { path.metadata()?.permissions().mode() & 0o777 | 0o600 };
+    fs::set_permissions(path, Permissions::from_mode(mode))
+}
+
+pub fn shell(line: &str) -> Launch {
+    Launch { program: SHELL.into(), args: vec!["-c".into(), line.into()], env: Vec::new() }
+}
+
+/// Makes `path` a command that runs `words`, followed by its own arguments.
+pub fn write_alias(path: &Path, words: &[&str]) -> io::Result<()> {
+    let words = shlex::try_join(words.iter().copied()).map_err(io::Error::other)?;
+    fs::write(path, format!("#!{SHELL}\nexec {words} \"$@\"\n"))?;
+    fs::set_permissions(path, Permissions::from_mode(0o700))
+}

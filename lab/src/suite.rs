@@ -1,0 +1,128 @@
+//! Runs the pinned tests and the project's own suite.
+
+use std::path::Path;
+use std::time::Duration;
+use std::{env, fs};
+
+use refactor_languages::toolchain::{Launch, Toolchain};
+use refactor_languages::{LANGUAGES, language_of};
+use refactor_schemas::change::FileChange;
+use refactor_schemas::jobs::TestRun;
+use refactor_schemas::{Exit, Failure};
+
+use crate::sandbox::{self, Finished, last_lines, system};
+use crate::{Lab, Scratch};
+
+const PINNED_DEADLINE: Duration = Duration::from_secs(2 * 60);
+const COMMAND_DEADLINE: Duration = Duration::from_secs(15 * 60);
+
+impl Lab {
+    /// The pinned files, then `test_command`, each in a fresh copy. With neither, the run is green with no test passed.
+    pub fn run_tests(&self, changes: &[FileChange], pinned: &[String]) -> Result<TestRun, Failure> {
+        let copy = || Scratch::copy_of(&self.root, changes);
+        let first = if pinned.is_empty() { nothing_to_run() } else { self.run_test_files(&copy()?, pinned, &[])? };
+        if !first.green || self.test_command.trim().is_empty() {
+            return Ok(first);
+        }
+        let second = self.run_test_command(&copy()?)?;
+        Ok(TestRun { passed: first.passed + second.passed, skipped: first.skipped + second.skipped, ..second })
+    }
+
+    /// Runs these files with `test_framework`. `env` overrides the sandbox's variables and the language's.
+    pub fn run_test_files(
+        &self,
+        scratch: &Scratch,
+        paths: &[String],
+        env: &[(String, String)],
+    ) -> Result<TestRun, Failure> {
+        let Some(language) = paths.iter().find_map(|path| language_of(path)) else {
+            return Ok(TestRun { output: "There is no test file to run.".into(), ..TestRun::default() });
+        };
+        let toolchain = language.toolchain();
+        let mut launch = toolchain.test_launch(&self.interpreter(scratch, language)?, &self.test_framework, paths)?;
+        launch.env = [&toolchain.environment(scratch.project()), &launch.env, env].concat();
+        let finished = sandbox::run(scratch, &launch, self.permits.offline(), PINNED_DEADLINE)?;
+        let run = outcome(&finished, &[toolchain], PINNED_DEADLINE)?;
+        if run.green && run.passed == 0 {
+            return Ok(TestRun { green: false, output: "No test ran.".into(), ..run });
+        }
+        Ok(run)
+    }
+
+    /// Runs `test_command` with the system's shell.
+    pub fn run_test_command(&self, scratch: &Scratch) -> Result<TestRun, Failure> {
+        let finished =
+            sandbox::run(scratch, &self.shell(scratch, &self.test_command)?, self.permits, COMMAND_DEADLINE)?;
+        if finished.code == Some(system::COMMAND_NOT_FOUND) {
+            let complaint = last_lines(&String::from_utf8_lossy(&finished.stderr));
+            let cause = format!("The test command `{}` did not start: {complaint}.", self.test_command);
+            return Err(Failure::new(Exit::Unavailable, cause, "Install what is missing, or correct test_command."));
+        }
+        let toolchains: Vec<_> = LANGUAGES.iter().map(|language| language.toolchain()).collect();
+        outcome(&finished, &toolchains, COMMAND_DEADLINE)
+    }
+
+    /// A command line in which each language's usual commands mean the chosen interpreter.
+    fn shell(&self, scratch: &Scratch, line: &str) -> Result<Launch, Failure> {
+        let (mut launch, aliases) = (system::shell(line), scratch.tools().join("aliases"));
+        let mut search_path = vec![aliases.clone()];
+        for language in LANGUAGES {
+            let toolchain = language.toolchain();
+            launch.env.extend(toolchain.environment(scratch.project()));
+            let is_named = line.split_whitespace().any(|word| toolchain.aliases().iter().any(|alias| alias.0 == word));
+            match self.interpreter(scratch, *language) {
+                Ok(interpreter) => {
+                    write_aliases(&aliases, toolchain, &interpreter)?;
+                    search_path.extend(interpreter.parent().map(Path::to_owned));
+                }
+                Err(failure) if is_named => return Err(failure),
+                // The project may well be in another language.
+                Err(_) => {}
+            }
+        }
+        search_path.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+        launch.env.extend(env::join_paths(search_path).map(|path| ("PATH".into(), path.to_string_lossy().into())));
+        Ok(launch)
+    }
+}
+
+fn nothing_to_run() -> TestRun {
+    TestRun { green: true, ..TestRun::default() }
+}
+
+fn write_aliases(folder: &Path, toolchain: &dyn Toolchain, interpreter: &Path) -> Result<(), Failure> {
+    let interpreter = interpreter.to_string_lossy();
+    toolchain.aliases().iter().try_for_each(|(name, arguments)| {
+        fs::create_dir_all(folder)
+            .and_then(|()| system::write_alias(&folder.join(name), &[&[&*interpreter], *arguments].concat()))
+            .map_err(|error| Failure::io("write to", folder, &error))
+    })
+}
+
+fn outcome(finished: &Finished, toolchains: &[&dyn Toolchain], deadline: Duration) -> Result<TestRun, Failure> {
+    let output = [&finished.stdout, &finished.stderr].map(|bytes| String::from_utf8_lossy(bytes)).join("\n");
+    let readings = toolchains.iter().map(|toolchain| toolchain.read_test_output(&output));
+    let readings = readings.collect::<Result<Vec<_>, _>>()?;
+    let run = readings.into_iter().find(|run| *run != TestRun::default()).unwrap_or_default();
+    if finished.code == Some(0) && run.failed.is_empty() {
+        return Ok(TestRun { green: true, ..run });
+    }
+    let ending = match finished.code {
+        Some(_) => String::new(),
+        None if finished.timed_out => format!("The tests were stopped after {} seconds.", deadline.as_secs()),
+        None => "The tests were killed: they crashed, or took too much memory or too many processes.".into(),
+    };
+    Ok(TestRun { green: false, output: last_lines(&format!("{}\n{ending}", output.trim())), ..run })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_that_met_its_deadline_is_red_and_says_so() {
+        let finished = Finished { code: None, stdout: b"..".into(), stderr: Vec::new(), timed_out: true };
+        let run = outcome(&finished, &[], PINNED_DEADLINE).unwrap();
+        assert_eq!((run.green, &*run.output), (false, "..\nThe tests were stopped after 120 seconds."));
+    }
+}
