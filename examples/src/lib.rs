@@ -1,0 +1,31 @@
+//! The legacy programs that `refactor start --demo` works on.
+
+#[cfg(feature = "test-support")]
+mod test_support;
+
+use include_dir::{Dir, include_dir};
+
+#[cfg(feature = "test-support")]
+pub use test_support::python_with_pytest;
+
+pub struct Demo {
+    pub name: &'static str,
+    /// The file to work on, among `files`.
+    pub target: &'static str,
+    pub files: Dir<'static>,
+}
+
+pub const DEMOS: &[Demo] =
+    &[Demo { name: "python", target: "rentals.py", files: include_dir!("$CARGO_MANIFEST_DIR/python") }];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_demo_holds_its_target() {
+        for demo in DEMOS {
+            assert!(demo.files.get_file(demo.target).is_some(), "{}", demo.name);
+        }
+    }
+}

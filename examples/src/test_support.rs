@@ -1,0 +1,31 @@
+//! What the workspace's tests need beyond Rust and Python.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const PYTEST_VERSION: &str = "8.3.5";
+
+/// The interpreter of a virtual environment under `target/`, which the first caller makes while others wait.
+pub fn python_with_pytest() -> PathBuf {
+    let target = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("target");
+    let environment = target.join(format!("pytest-{PYTEST_VERSION}"));
+    let python = environment.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
+    let complete = environment.join("complete");
+
+    fs::create_dir_all(&target).expect("target/ can be made");
+    let lock = File::create(target.join("pytest.lock")).expect("target/ is writable");
+    lock.lock().expect("target/ supports locks");
+    if !complete.exists() || !python.exists() {
+        run(Command::new("python3").args(["-m", "venv", "--clear"]).arg(&environment));
+        run(Command::new(&python).args(["-m", "pip", "install", "--quiet", &format!("pytest=={PYTEST_VERSION}")]));
+        File::create(complete).expect("the environment is writable");
+    }
+    python
+}
+
+fn run(command: &mut Command) {
+    let output = command.output().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
+    let said = [output.stdout, output.stderr].concat();
+    assert!(output.status.success(), "{command:?} failed:\n{}", String::from_utf8_lossy(&said));
+}
