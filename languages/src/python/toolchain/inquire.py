@@ -15,8 +15,6 @@ for hook in ("addpackage", "execsitecustomize", "execusercustomize"):
     setattr(site, hook, lambda *_: None)
 site.main()
 
-has_pytest = any(
-    os.path.exists(os.path.join(folder, name)) for folder in sys.path for name in ("pytest", "pytest.py")
-)
+has_pytest = any(os.path.exists(os.path.join(folder, name)) for folder in sys.path for name in ("pytest", "pytest.py"))
 for fact in (sys.version_info[0], sys.version_info[1], has_pytest, sys.executable):
     print(fact)
