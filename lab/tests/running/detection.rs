@@ -9,6 +9,7 @@ use crate::{add_environment, lab, project, python};
 
 const PLAIN: &str = "def test_it(): pass\n";
 const CLASSIC: &str = "import unittest\nclass T(unittest.TestCase):\n    def test_it(self): pass\n";
+const GATHERER: &str = "import unittest\ndef test_suite(): return unittest.TestSuite()\n";
 
 fn detected(root: &TempDir) -> Detected {
     detect(root.path(), python(), python_with_pytest().to_str().unwrap(), Permits::default()).unwrap()
@@ -16,11 +17,12 @@ fn detected(root: &TempDir) -> Detected {
 
 #[test]
 fn the_detected_command_runs_the_projects_tests() {
-    let layouts: [(&[_], _, _); 6] = [
+    let layouts: [(&[_], _, _); 7] = [
         (&[("tests/test_a.py", PLAIN)], "pytest", "tests"),
         (&[("my app/tests.py", PLAIN)], "pytest", "tests"),
         (&[("test/test_a.py", CLASSIC)], "unittest", "test"),
         (&[("app/__init__.py", ""), ("app/test.py", CLASSIC)], "unittest", "tests"),
+        (&[("src/app/tests/__init__.py", GATHERER), ("src/app/tests/test_a.py", CLASSIC)], "unittest", "src/app/tests"),
         (&[("app/tests/a_test.py", CLASSIC)], "unittest", "app/tests"),
         (&[("test_a.py", CLASSIC), ("setup.cfg", "exclude = .pytest_cache")], "unittest", "tests"),
     ];

@@ -13,7 +13,7 @@ pub fn of(root: &Path, tests: &[String]) -> TestHabits {
     let texts: Vec<_> = tests.iter().map(|path| (Path::new(path), text(&root.join(path)))).collect();
     let uses_pytest = names_pytest(root) || texts.iter().any(|(path, text)| is_for_pytest(path, text));
     let uses_unittest = texts.iter().any(|(_, text)| text.contains("TestCase"));
-    let suite: Vec<_> = texts.iter().filter(|(_, text)| text.contains("def test")).map(|(path, _)| *path).collect();
+    let suite: Vec<_> = texts.iter().filter(|(path, text)| holds_tests(path, text)).map(|(path, _)| *path).collect();
     let command = if suite.is_empty() {
         Vec::new()
     } else if uses_pytest {
@@ -43,12 +43,19 @@ fn names_pytest(root: &Path) -> bool {
     })
 }
 
+fn holds_tests(path: &Path, text: &str) -> bool {
+    let is_helper = matches!(name(path), "conftest.py" | "__init__.py") && !text.contains("TestCase");
+    text.contains("def test") && !is_helper
+}
+
 fn is_for_pytest(path: &Path, text: &str) -> bool {
-    let signs = ["import pytest", "from pytest ", "def test_", "async def test_"];
-    let has_plain_test_class = text.contains("class Test") && !text.contains(UNITTEST) && !text.contains("TestCase");
-    path.ends_with("conftest.py")
-        || text.trim_start_matches('\u{feff}').lines().any(|line| signs.iter().any(|sign| line.starts_with(sign)))
-        || has_plain_test_class && text.contains("assert ")
+    let has_line = |start: &str| text.trim_start_matches('\u{feff}').lines().any(|line| line.starts_with(start));
+    let has_function = has_line("def test_") || has_line("async def test_");
+    // A function named `test_suite` gathers unittest cases, of which pytest would run none.
+    let has_plain_function = has_function && !has_line("def test_suite(");
+    let has_plain_class = has_line("class Test") && text.contains("assert ") && !text.contains("TestCase");
+    let imports_pytest = has_line("import pytest") || has_line("from pytest ");
+    path.ends_with("conftest.py") || imports_pytest || has_plain_function || has_plain_class
 }
 
 fn pytest_command<'a>(suite: &[&'a Path]) -> Vec<&'a str> {

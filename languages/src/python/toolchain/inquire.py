@@ -7,8 +7,8 @@ import sys
 
 del sys.path[0]  # The project's folder, whose modules could stand in for those below.
 
-import os
-import site
+import os  # noqa: E402
+import site  # noqa: E402
 
 # The search path is wanted, but not the code that start-up hooks would run.
 for hook in ("addpackage", "execsitecustomize", "execusercustomize"):

@@ -5,7 +5,7 @@ use refactor_schemas::{Exit, Failure};
 
 pub fn read(output: &str) -> Result<TestRun, Failure> {
     if let Some(python) = output.lines().find_map(|line| line.strip_suffix(": No module named pytest")) {
-        let next = format!("Run `{python} -m pip install pytest`, or use unittest: --set test_framework=unittest.");
+        let next = format!("Run `{python} -m pip install pytest`, or use unittest in test_framework and test_command.");
         return Err(Failure::new(Exit::Unavailable, format!("{python} has no pytest."), next));
     }
     Ok(pytest(output).or_else(|| unittest(output)).unwrap_or_default())
