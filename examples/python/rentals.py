@@ -112,22 +112,22 @@ def quote(customer, hires, miles):
             k = 3
     if k > 0:
         a = round(t * k / 100, 2)
-        ls.append("%-37s %9.2f" % ("Discount %d%%" % k, -a))
+        ls.append("%-35s %9.2f" % ("Discount %d%%" % k, -a))
         t = t - a
 
     dc = delivery_charge(miles, hires)
     if dc > 0:
         if t < 750:
-            ls.append("%-37s %9.2f" % ("Delivery", dc))
+            ls.append("%-35s %9.2f" % ("Delivery", dc))
             t = t + dc
         else:
-            ls.append("%-37s %9s" % ("Delivery", "free"))
+            ls.append("%-35s %9s" % ("Delivery", "free"))
 
     # charities pay no VAT
     v = 0
     if customer.kind != "C":
         v = round(t * 20 / 100, 2)
-        ls.append("%-37s %9.2f" % ("VAT", v))
+        ls.append("%-35s %9.2f" % ("VAT", v))
 
     return {"lines": ls, "vat": v, "total": round(t + v, 2)}
 
@@ -227,14 +227,14 @@ class HireDesk:
         self.ledger.post(customer.name, ref, amt)
         self.takings = self.takings + amt
 
-        out = ["INVOICE " + ref, "For: " + customer.name, "-" * 47]
+        out = ["INVOICE " + ref, "For: " + customer.name, "-" * 45]
         for ln in q["lines"]:
             out.append(ln)
-        out.append("-" * 47)
-        out.append("%-37s %9.2f" % ("To pay by " + due.isoformat(), amt))
+        out.append("-" * 45)
+        out.append("%-35s %9.2f" % ("To pay by " + due.isoformat(), amt))
         dp = deposit(customer, hires)
         if dp > 0:
-            out.append("%-37s %9.2f" % ("Deposit held", dp))
+            out.append("%-35s %9.2f" % ("Deposit held", dp))
         return "\n".join(out)
 
     def check_in(self, customer, h, days_out, condition):

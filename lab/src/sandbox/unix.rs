@@ -2,8 +2,7 @@
 
 use std::fs::{self, Permissions};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
-pub use std::os::unix::fs::symlink as link;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -68,6 +67,10 @@ fn limit_resources() -> io::Result<()> {
         setrlimit(resource, Rlimit { current: most, maximum: most })?;
     }
     Ok(())
+}
+
+pub fn link(target: &Path, path: &Path) -> io::Result<()> {
+    symlink(target, path)
 }
 
 /// A folder becomes its owner's alone. A file keeps its other bits.
