@@ -6,6 +6,11 @@ pub mod code;
 mod digest;
 mod failure;
 pub mod jobs;
+pub mod message;
+pub mod needs;
+pub mod session;
+pub mod settings;
+pub mod validate;
 
 pub use digest::Digest;
 pub use failure::{Exit, Failure};

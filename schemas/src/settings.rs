@@ -1,0 +1,284 @@
+//! The settings of a session, and how they are read from `refactor.toml`, `--set` and answers.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path};
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use toml::de::DeTable;
+
+use crate::needs::{Choice, parts};
+use crate::{Exit, Failure};
+
+/// Some settings, each already checked. A key inside a table is dotted.
+pub type Given = BTreeMap<String, Value>;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub goal: String,
+    pub run: Run,
+    pub approval: Approval,
+    pub granularity: Granularity,
+    pub stages: Vec<u8>,
+    pub steps: Vec<String>,
+    pub test_framework: String,
+    pub test_dir: String,
+    pub interpreter: String,
+    pub test_command: String,
+    pub advisor: String,
+    pub resume_window: String,
+    pub seed: u32,
+    pub harness: Harness,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Run {
+    Sandbox,
+    Ask,
+    Manual,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Approval {
+    Each,
+    Verified,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Granularity {
+    Auto,
+    Function,
+    Class,
+    Module,
+    Ask,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Harness {
+    pub protect: Vec<String>,
+}
+
+impl Default for Settings {
+    /// A session always asks for `run`, and fills in `steps` and `test_framework` from what there is.
+    fn default() -> Self {
+        Self {
+            goal: "refactor".into(),
+            run: Run::Manual,
+            approval: Approval::Each,
+            granularity: Granularity::Auto,
+            stages: vec![1, 2],
+            steps: Vec::new(),
+            test_framework: String::new(),
+            test_dir: "tests".into(),
+            interpreter: String::new(),
+            test_command: String::new(),
+            advisor: "builtin".into(),
+            resume_window: "1h".into(),
+            seed: 0,
+            harness: Harness { protect: vec!["main".into()] },
+        }
+    }
+}
+
+impl Settings {
+    /// The defaults, with `given` laid over them.
+    pub fn with(given: &Given) -> Result<Self, String> {
+        let mut all = json!(Self::default());
+        for (key, value) in given {
+            let slot = all.pointer_mut(&format!("/{}", key.replace('.', "/")));
+            *slot.ok_or_else(|| format!("`{key}` is not a setting"))? = value.clone();
+        }
+        serde_json::from_value(all).map_err(|error| error.to_string())
+    }
+
+    pub fn given(&self) -> Given {
+        flatten(json!(self))
+    }
+
+    pub fn window(&self) -> Duration {
+        humantime::parse_duration(&self.resume_window).unwrap_or_default()
+    }
+}
+
+/// The values that depend on what is registered.
+pub struct Vocabulary {
+    pub steps: Vec<String>,
+    pub frameworks: Vec<String>,
+}
+
+const NOT_BUILT: &[(&str, &[&str])] = &[
+    ("goal", &["change", "both"]),
+    ("advisor", &["claude", "anthropic", "openai", "host"]),
+    ("steps", &["dependencies", "flatten", "extract"]),
+];
+
+impl Vocabulary {
+    /// The values of a key. With none, any value of the right type will do.
+    pub fn choices(&self, key: &str) -> Vec<Choice> {
+        let bare = |names: &[String]| Choice::list(&names.iter().map(|name| (name.as_str(), "")).collect::<Vec<_>>());
+        Choice::list(match key {
+            "steps" => return bare(&self.steps),
+            "test_framework" => return bare(&self.frameworks),
+            "goal" => &[("refactor", "change the structure and keep the behaviour")],
+            "advisor" => &[("builtin", "names from evidence in the code")],
+            "run" => &[
+                ("sandbox", "freely, confined to a scratch copy"),
+                ("ask", "confined, and ask me before each run"),
+                ("manual", "confined, and only when I type `refactor run`"),
+            ],
+            "approval" => &[
+                ("each", "I approve each plan and each result"),
+                ("verified", "by rule: write only what the evidence supports, and list the rest"),
+            ],
+            "granularity" => &[
+                ("auto", "one file at a time"),
+                ("function", "each function or method by itself"),
+                ("class", "each class or top-level function by itself"),
+                ("module", "each file as a whole"),
+                ("ask", "ask me for each file"),
+            ],
+            "stages" => &[("1", "pin today's behaviour with tests"), ("2", "refactor")],
+            _ => &[],
+        })
+    }
+
+    /// Reads a settings file. `name` is what errors call it.
+    pub fn read_file(&self, name: &str, bytes: &[u8]) -> Result<Given, Failure> {
+        let bad = |line: usize, problem: &str| {
+            Failure::new(Exit::BadInput, format!("{name}:{line}: {problem}"), "Correct that line and try again.")
+        };
+        let line_at = |offset: usize| 1 + bytes.iter().take(offset).filter(|byte| **byte == b'\n').count();
+        let text = str::from_utf8(bytes).map_err(|error| bad(line_at(error.valid_up_to()), "this is not UTF-8."))?;
+        let syntax = |error: toml::de::Error| {
+            bad(line_at(error.span().map_or(0, |span| span.start)), &format!("{}.", error.message()))
+        };
+        let spans = DeTable::parse(text).map_err(syntax)?;
+        let given = flatten(toml::from_str(text).map_err(syntax)?);
+        for (key, value) in &given {
+            self.check(key, value).map_err(|problem| bad(line_at(offset_of(spans.get_ref(), key)), &problem))?;
+        }
+        Ok(given)
+    }
+
+    /// Reads a value as it is typed after `--set KEY=` or at a prompt.
+    pub fn read_value(&self, key: &str, text: &str) -> Result<Value, Failure> {
+        let scalar = |text: &str| text.parse::<u64>().map_or_else(|_| json!(text), |number| json!(number));
+        let value = match Settings::default().given().get(key) {
+            Some(Value::Array(_)) => {
+                parts(text.trim_matches(['[', ']'])).map(|part| scalar(part.trim_matches(['"', '\'']))).collect()
+            }
+            Some(Value::Number(_)) => scalar(text),
+            _ => json!(text),
+        };
+        let next = "Correct it and try again.";
+        self.check(key, &value).map_err(|problem| Failure::new(Exit::BadInput, problem, next))?;
+        Ok(value)
+    }
+
+    fn check(&self, key: &str, value: &Value) -> Result<(), String> {
+        let keys = Settings::default().given();
+        if !keys.contains_key(key) {
+            return Err(format!("`{key}` is not a setting. The nearest is `{}`.", nearest(key, keys.keys())));
+        }
+        let choices: Vec<String> = self.choices(key).into_iter().map(|choice| choice.value).collect();
+        let words = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(typed);
+        if let Some(word) = words.into_iter().find(|word| !choices.is_empty() && !choices.contains(word)) {
+            let all = choices.join(", ");
+            return Err(if NOT_BUILT.iter().any(|(of, words)| *of == key && words.contains(&word.as_str())) {
+                format!("This version does not have `{word}` for `{key}`. It has: {all}.")
+            } else {
+                format!("`{word}` is not a value of `{key}`. The nearest is `{}` (of {all}).", nearest(&word, &choices))
+            });
+        }
+        let settings = Settings::with(&Given::from([(key.into(), value.clone())]))
+            .map_err(|problem| format!("`{key}` cannot be {value}: {problem}."))?;
+        let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        if settings.test_dir.is_empty() || !Path::new(&settings.test_dir).components().all(stays_inside) {
+            return Err("`test_dir` must be a folder inside the project, such as `tests`.".into());
+        }
+        if settings.stages.is_empty() {
+            return Err("`stages` must have at least one stage.".into());
+        }
+        if settings.window().is_zero() {
+            return Err(format!("`resume_window` must be a length of time, such as `90m`, and is {value}."));
+        }
+        Ok(())
+    }
+}
+
+/// A value as a person would type it.
+pub fn typed(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(values) => values.iter().map(typed).collect::<Vec<_>>().join(","),
+        other => other.to_string(),
+    }
+}
+
+fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a String>) -> &'a str {
+    let likeness = |other: &str| strsim::jaro_winkler(word, other);
+    known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).map_or("", String::as_str)
+}
+
+fn flatten(table: Value) -> Given {
+    let Value::Object(table) = table else { return Given::new() };
+    let entries = table.into_iter().flat_map(|(key, value)| match value {
+        Value::Object(_) => {
+            flatten(value).into_iter().map(|(inner, value)| (format!("{key}.{inner}"), value)).collect()
+        }
+        _ => vec![(key, value)],
+    });
+    entries.collect()
+}
+
+fn offset_of(table: &DeTable<'_>, dotted: &str) -> usize {
+    let (first, rest) = dotted.split_once('.').unwrap_or((dotted, ""));
+    let Some((key, value)) = table.iter().find(|(key, _)| key.get_ref() == first) else { return 0 };
+    value.get_ref().as_table().map_or(0, |inner| offset_of(inner, rest)).max(key.span().start)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn vocabulary() -> Vocabulary {
+        Vocabulary { steps: vec!["naming".into()], frameworks: vec!["pytest".into()] }
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_its_line_and_the_nearest_word() {
+        for (text, wanted) in [
+            ("\naproval = 'each'", "f:2: `aproval` is not a setting. The nearest is `approval`"),
+            ("# é\r\n\r\nrun = 'sandbx'", "f:3: `sandbx` is not a value of `run`. The nearest is `sandbox`"),
+            ("[harness]\n\nprotct = []", "f:3: `harness.protct` is not a setting. The nearest is `harness.protect`"),
+            ("steps = ['naming', 'extract']", "f:1: This version does not have `extract`"),
+            ("seed = 'x'", "f:1: `seed` cannot be \"x\""),
+            ("test_dir = '../t'", "f:1: `test_dir` must be a folder inside"),
+            ("resume_window = 'soon'", "f:1: `resume_window` must be"),
+            ("seed = 1\nrun = ", "f:2: "),
+        ] {
+            let cause = vocabulary().read_file("f", text.as_bytes()).unwrap_err().cause;
+            assert!(cause.starts_with(wanted), "{cause}");
+        }
+    }
+
+    #[test]
+    fn a_byte_order_mark_changes_nothing() {
+        let given = vocabulary().read_file("f", "\u{feff}run = 'ask'\r\n".as_bytes()).unwrap();
+        assert_eq!(Settings::with(&given).unwrap().run, Run::Ask);
+    }
+
+    #[test]
+    fn a_list_can_be_typed_with_or_without_brackets() {
+        assert_eq!(vocabulary().read_value("stages", "[1, 2]").unwrap(), json!([1, 2]));
+        assert_eq!(vocabulary().read_value("stages", "2").unwrap(), json!([2]));
+        assert_eq!(vocabulary().read_value("steps", "[\"naming\"]").unwrap(), json!(["naming"]));
+    }
+}

@@ -1,0 +1,78 @@
+//! Every durable change to the disk is made here, and is on the disk when the function returns.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
+use std::path::{Component, Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+use refactor_schemas::{Digest, Exit, Failure};
+
+/// The contents of a file, or nothing if there is no such file.
+pub fn read(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
+    match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        result => result.map(Some).map_err(|error| Failure::io("read", path, &error)),
+    }
+}
+
+pub fn digest_of(path: &Path) -> Result<Option<Digest>, Failure> {
+    Ok(read(path)?.map(Digest::of))
+}
+
+/// Replaces a file in one step, keeping its mode, and makes its folders.
+pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    change(path, || {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut file = AtomicWriteFile::open(path)?;
+        file.write_all(bytes)?;
+        file.commit()
+    })
+}
+
+pub(crate) fn remove(path: &Path) -> Result<(), Failure> {
+    change(path, || fs::remove_file(path).and_then(|()| sync_folder_of(path)))
+}
+
+/// Writes at `length`, in place of whatever an interrupted write left there.
+pub(crate) fn append(path: &Path, length: u64, bytes: &[u8]) -> Result<(), Failure> {
+    change(path, || {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut file = File::options().create(true).write(true).truncate(false).open(path)?;
+        file.set_len(length)?;
+        file.seek(SeekFrom::Start(length))?;
+        file.write_all(bytes)?;
+        file.sync_data()?;
+        if length == 0 { sync_folder_of(path) } else { Ok(()) }
+    })
+}
+
+fn change(path: &Path, act: impl FnOnce() -> io::Result<()>) -> Result<(), Failure> {
+    act().map_err(|error| Failure::io("write", path, &error))
+}
+
+fn sync_folder_of(path: &Path) -> io::Result<()> {
+    match path.parent() {
+        Some(folder) if cfg!(unix) => File::open(folder)?.sync_all(),
+        _ => Ok(()),
+    }
+}
+
+/// `relative` under `root`, unless it could lead anywhere else.
+pub(crate) fn inside(root: &Path, relative: &str) -> Result<PathBuf, Failure> {
+    let refuse = |problem: &str| {
+        let next = "Only plain files inside the project are written. Work on the real file, in its own project.";
+        Failure::new(Exit::Refused, format!("{relative} {problem}."), next)
+    };
+    let mut path = root.to_path_buf();
+    for part in Path::new(relative).components() {
+        match part {
+            Component::CurDir => {}
+            Component::Normal(name) if name != ".git" => path.push(name),
+            _ => return Err(refuse("is outside the project's own files")),
+        }
+        if path.is_symlink() {
+            return Err(refuse("is reached through a symbolic link"));
+        }
+    }
+    Ok(path)
+}
