@@ -1,10 +1,13 @@
 //! What each language supplies: syntax, spelling, a probe and test templates.
 
 mod python;
+pub mod syntax;
 pub mod toolchain;
+pub mod tree;
 
 use std::path::Path;
 
+use syntax::Syntax;
 use toolchain::Toolchain;
 
 pub const LANGUAGES: &[&dyn Language] = &[&python::Python];
@@ -14,6 +17,7 @@ pub trait Language: Sync {
     fn extensions(&self) -> &'static [&'static str];
     /// Whether the language's conventions make this path part of a test suite.
     fn is_test(&self, path: &str) -> bool;
+    fn syntax(&self) -> &'static dyn Syntax;
     fn toolchain(&self) -> &'static dyn Toolchain;
 }
 

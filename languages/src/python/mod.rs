@@ -1,8 +1,10 @@
 //! Python 3.8 and later.
 
+mod syntax;
 mod toolchain;
 
 use crate::Language;
+use crate::syntax::Syntax;
 use crate::toolchain::Toolchain;
 
 pub struct Python;
@@ -24,6 +26,10 @@ impl Language for Python {
             || stem.ends_with("_test")
             || stem.ends_with("_tests")
             || parts.any(|folder| matches!(folder, "test" | "tests"))
+    }
+
+    fn syntax(&self) -> &'static dyn Syntax {
+        &Python
     }
 
     fn toolchain(&self) -> &'static dyn Toolchain {

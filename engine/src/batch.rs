@@ -1,0 +1,152 @@
+//! Several refactorings in a row, as one change to the files on disk.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use refactor_schemas::change::FileChange;
+use refactor_schemas::code::{Place, Refactoring, Remark, Renamed};
+
+use crate::node::Node;
+use crate::project::Project;
+use crate::{constant, rename};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Batch {
+    pub changes: Vec<FileChange>,
+    pub renamed: Vec<Renamed>,
+    /// For each refactoring, the places that it reached or why it was left out.
+    pub outcomes: Vec<Result<Vec<Place>, Remark>>,
+}
+
+/// Every place, given or returned, refers to the files as they are on disk.
+pub fn apply_all(project: &Project, refactorings: &[Refactoring]) -> Batch {
+    let mut draft = Draft::of(project);
+    let outcomes = refactorings.iter().map(|refactoring| draft.apply(refactoring)).collect();
+    let change = |path: &String| {
+        let (old, new) = (&project.file(path).ok()?.source.bytes, &draft.now.file(path).ok()?.source.bytes);
+        (old != new).then(|| FileChange::between(path, Some(old), new))
+    };
+    Batch { changes: draft.history.keys().filter_map(change).collect(), renamed: draft.renamed, outcomes }
+}
+
+/// Whether the preconditions of one refactoring hold.
+pub fn check(project: &Project, refactoring: &Refactoring) -> Result<(), Remark> {
+    Draft::of(project).plan(refactoring).map(drop)
+}
+
+/// What one refactoring does to the project that it was planned on.
+#[derive(Default)]
+pub struct Plan {
+    edits: BTreeMap<String, Vec<Edit>>,
+    /// Where a person would look for the edits.
+    reached: Vec<(String, usize)>,
+    pub renamed: Vec<Renamed>,
+}
+
+type Edit = (Range<usize>, String);
+
+impl Plan {
+    pub fn replace(&mut self, node: Node, with: impl Into<String>) -> Result<(), Remark> {
+        if let Some(echo) = node.ancestors().find(|it| it.kind() == crate::Kind::Echo) {
+            return Err(echo.remark(format!("`{}` prints its own spelling", echo.text())));
+        }
+        self.reached.push((node.file.path.clone(), node.span().start));
+        self.edits.entry(node.file.path.clone()).or_default().push((node.span(), with.into()));
+        Ok(())
+    }
+
+    pub fn insert(&mut self, path: &str, at: usize, text: String) {
+        self.edits.entry(path.into()).or_default().push((at..at, text));
+    }
+}
+
+struct Draft<'p> {
+    disk: &'p Project,
+    now: Project,
+    /// By file, the edits of each refactoring so far.
+    history: BTreeMap<String, Vec<Vec<Edit>>>,
+    renamed: Vec<Renamed>,
+}
+
+impl<'p> Draft<'p> {
+    fn of(disk: &'p Project) -> Self {
+        // Listed before the copy is made, so that both share what they read.
+        disk.paths();
+        Self { disk, now: disk.clone(), history: BTreeMap::new(), renamed: Vec::new() }
+    }
+
+    fn apply(&mut self, refactoring: &Refactoring) -> Result<Vec<Place>, Remark> {
+        let mut plan = self.plan(refactoring)?;
+        let mut next = self.now.clone();
+        for (path, edits) in &mut plan.edits {
+            edits.sort_by_key(|(span, _)| (span.start, span.end));
+            edits.dedup();
+            let line = self.on_disk(path, edits[0].0.start).map_or(1, |place| place.line);
+            let refusal = |reason| Remark { path: path.clone(), line, reason };
+            next = next.with(path, self.now.file(path)?.source.edited(edits).map_err(refusal)?);
+            next.file(path).map_err(|broken| refusal(format!("after this edit {}", broken.reason)))?;
+        }
+        let mut places: Vec<Place> = plan.reached.iter().filter_map(|(path, at)| self.on_disk(path, *at)).collect();
+        places.sort();
+        places.dedup();
+        self.now = next;
+        plan.edits.into_iter().for_each(|(path, edits)| self.history.entry(path).or_default().push(edits));
+        plan.renamed.into_iter().for_each(|renamed| self.record(renamed));
+        Ok(places)
+    }
+
+    fn plan(&self, refactoring: &Refactoring) -> Result<Plan, Remark> {
+        let planned = match refactoring {
+            Refactoring::Rename { at, name } => rename::plan(&self.now, self.leaf(at)?, name),
+            Refactoring::Constant { at, name } => {
+                let literals = at.iter().map(|at| self.leaf(at)).collect::<Result<Vec<_>, _>>()?;
+                constant::plan(&self.now, &literals, name)
+            }
+        };
+        planned.map_err(|remark| {
+            let start = self.now.file(&remark.path).ok().map(|file| file.line_span(remark.line).start);
+            let place = start.and_then(|start| self.on_disk(&remark.path, start));
+            Remark { line: place.map_or(remark.line, |place| place.line), ..remark }
+        })
+    }
+
+    /// What now stands where that place on disk was.
+    fn leaf(&self, place: &Place) -> Result<Node<'_>, Remark> {
+        let reason = format!("there is no name or literal at column {}", place.column);
+        let nothing = || Remark { path: place.path.clone(), line: place.line, reason: reason.clone() };
+        let start = self.disk.file(&place.path)?.leaf_at(place).ok_or_else(nothing)?.span().start;
+        let offset = self.history.get(&place.path).into_iter().flatten().fold(start, |offset, edits| {
+            let earlier = edits.iter().filter(|(span, _)| span.end <= offset);
+            earlier.fold(offset, |offset, (span, with)| offset + with.len() - span.len())
+        });
+        let file = self.now.file(&place.path)?;
+        file.leaf_at(&file.place_of(offset)).ok_or_else(nothing)
+    }
+
+    fn on_disk(&self, path: &str, offset: usize) -> Option<Place> {
+        let undo = |offset: usize, (span, with): &Edit| match offset.checked_sub(span.start + with.len()) {
+            Some(beyond) => span.end + beyond,
+            None => offset.min(span.start),
+        };
+        let rounds = self.history.get(path).into_iter().flatten().rev();
+        Some(self.disk.file(path).ok()?.place_of(rounds.fold(offset, |offset, edits| edits.iter().fold(offset, undo))))
+    }
+
+    /// Keeps each `old` as on disk and each `new` as after the whole batch.
+    fn record(&mut self, mut step: Renamed) {
+        let moved = |name: &str, from: &str, to: &str| {
+            let rest = name.strip_prefix(from).filter(|rest| rest.is_empty() || rest.starts_with('.'))?;
+            Some(format!("{to}{rest}"))
+        };
+        let owners = self.renamed.iter().filter(|it| it.path == step.path);
+        let on_disk = owners.filter_map(|it| Some((it.new.len(), moved(&step.old, &it.new, &it.old)?))).max();
+        for earlier in self.renamed.iter_mut().filter(|it| it.path == step.path) {
+            earlier.new = moved(&earlier.new, &step.old, &step.new).unwrap_or_else(|| earlier.new.clone());
+        }
+        step.old = on_disk.map_or(step.old, |(_, old)| old);
+        if !self.renamed.contains(&step) {
+            self.renamed.push(step);
+        }
+        self.renamed.retain(|it| it.old != it.new);
+    }
+}

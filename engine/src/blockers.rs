@@ -1,0 +1,218 @@
+//! What keeps code from being tested repeatably, and the smallest seam for each.
+
+use std::collections::{HashMap, HashSet};
+
+use refactor_languages::syntax::{Found, Table};
+use refactor_languages::tree::{Kind, Role};
+use refactor_schemas::code::BlockerKind::{self, *};
+use refactor_schemas::code::Blocker;
+
+use crate::bindings::Binding;
+use crate::file::File;
+use crate::meaning::Meaning;
+use crate::node::Node;
+use crate::project::Project;
+
+const OUTSIDE_KINDS: [BlockerKind; 7] = [Clock, Randomness, Environment, Files, Network, Database, Process];
+const LONGEST_QUOTE: usize = 60;
+
+pub struct Blockers<'p> {
+    project: &'p Project,
+    known: HashMap<Node<'p>, Direct<'p>>,
+}
+
+/// What a piece of code does itself, and the project's code that it calls.
+#[derive(Default)]
+struct Direct<'p> {
+    found: Vec<(Node<'p>, BlockerKind)>,
+    callees: Vec<Node<'p>>,
+    /// Each call that builds an object, with its class.
+    built: Vec<(Node<'p>, Node<'p>)>,
+}
+
+impl<'p> Blockers<'p> {
+    pub fn new(project: &'p Project) -> Self {
+        Self { project, known: HashMap::new() }
+    }
+
+    /// Those of a class or function and of all that it calls, its own first.
+    pub fn of(&mut self, node: Node<'p>) -> Vec<Blocker> {
+        let mut found = self.reached(node);
+        for (call, class) in self.direct(node).built.clone() {
+            // An object that touches nothing outside is data, unless it is kept to do work later.
+            let is_kept = call.parent().child(Role::Target).is_some_and(|target| target.kind() == Kind::Member);
+            let works = class.descendants().any(|it| it.kind() == Kind::Function && it.file.syntax.objection_to(it.name()).is_none());
+            if !class.contains(call) && (is_kept && works || !self.reached(class).is_empty()) {
+                found.push((call, HiddenCollaborator));
+            }
+        }
+        found.sort_by_key(|(at, _)| (!node.contains(*at), &at.file.path, at.span().start));
+        let mut blockers: Vec<Blocker> = Vec::new();
+        for blocker in found.into_iter().map(|(at, kind)| blocker(at, kind)) {
+            let is_repeat = |it: &Blocker| (&it.path, it.kind, &it.what) == (&blocker.path, blocker.kind, &blocker.what) && (it.line == blocker.line || it.kind == GlobalState);
+            if !blockers.iter().any(is_repeat) {
+                blockers.push(blocker);
+            }
+        }
+        blockers
+    }
+
+    /// What importing the file does to the world, also through the project's files that it imports.
+    pub fn at_import(&mut self, file: &'p File) -> Vec<Blocker> {
+        let (project, mut files, mut next, mut found) = (self.project, vec![file], 0, Vec::new());
+        while let Some(&file) = files.get(next) {
+            next += 1;
+            let runs = |node: &Node| node.function().is_none() && !node.is_in_main();
+            for import in file.tree.imports.iter().filter(|import| runs(&file.node(import.bound))) {
+                let module = if let Found::Path(path) = project.find_module(file, &import.module) { Some(path) } else { None };
+                let member = if let Meaning::Module(path) = project.imported(file, import) { Some(path) } else { None };
+                for imported in module.into_iter().chain(member).filter_map(|path| project.file(&path).ok()) {
+                    files.extend(Some(imported).filter(|imported| files.iter().all(|it| it.path != imported.path)));
+                }
+            }
+            let effects = self.direct(file.root()).found.clone();
+            found.extend(effects.into_iter().map(|(at, _)| blocker(at, ImportEffect)));
+            for call in file.root().descendants().filter(|node| node.kind() == Kind::Call && runs(node)) {
+                let reached = project.callee(call).map(|callee| self.reached(callee)).unwrap_or_default();
+                if reached.iter().any(|(_, kind)| *kind != GlobalState) {
+                    found.push(blocker(call, ImportEffect));
+                }
+            }
+        }
+        found
+    }
+
+    fn reached(&mut self, start: Node<'p>) -> Vec<(Node<'p>, BlockerKind)> {
+        let (mut seen, mut pending, mut found) = (HashSet::from([start]), vec![start], Vec::new());
+        while let Some(node) = pending.pop() {
+            let direct = self.direct(node);
+            found.extend(&direct.found);
+            pending.extend(direct.callees.iter().filter(|callee| seen.insert(**callee)));
+        }
+        found
+    }
+
+    fn direct(&mut self, node: Node<'p>) -> &Direct<'p> {
+        self.known.entry(node).or_insert_with(|| scan(self.project, node))
+    }
+}
+
+/// Of a file, only what runs at import. Of a definition, only what runs when it is called.
+fn scan<'p>(project: &'p Project, whole: Node<'p>) -> Direct<'p> {
+    let at_import = whole.kind() == Kind::File;
+    let runs = |node: &Node| node.function().is_none() == at_import && !(at_import && node.is_in_main());
+    let is_use = |node: &Node| matches!(node.kind(), Kind::Name(_) | Kind::Member) && node.role() != Role::Name;
+    let mut direct = Direct::default();
+    for node in whole.descendants().filter(is_use).filter(runs) {
+        let (meaning, shown) = (project.meaning(node), node.call().unwrap_or(node));
+        // The whole of `os.environ.get` is judged, and not each part again.
+        let is_part = node.role() == Role::Object && node.parent().kind() == Kind::Member;
+        match &meaning {
+            Meaning::Outside(name) if !is_part => {
+                let complains = || node.ancestors().any(|it| it.kind() == Kind::Handler);
+                let prints = at_import && node.file.syntax.lists(Table::Output, name) && !complains();
+                direct.found.extend(outside_kind(node, name).or(prints.then_some(ImportEffect)).map(|kind| (shown, kind)));
+            }
+            Meaning::Symbol(binding) if !at_import && is_shared_state(project, *binding, node) => {
+                direct.found.push((node, GlobalState));
+            }
+            Meaning::Symbol(binding) if meaning.as_class().is_none() => direct.callees.extend(binding.definitions()),
+            Meaning::Unknown if node.kind() == Kind::Member => member(project, node, &mut direct),
+            _ => {}
+        }
+        if let Some((call, class)) = node.call().zip(meaning.as_class()) {
+            direct.callees.extend(project.constructor(class).into_iter().flat_map(Binding::definitions));
+            direct.built.extend((call.parent().kind() != Kind::Raise).then_some((call, class)));
+        }
+    }
+    direct
+}
+
+fn outside_kind(node: Node, name: &str) -> Option<BlockerKind> {
+    let arguments = node.call().map(|call| call.all(Role::Argument).count());
+    let counted = arguments.map(|count| format!("{name}({})", vec!["_"; count].join(",")));
+    let lists = |table| [Some(name), counted.as_deref()].into_iter().flatten().any(|it| node.file.syntax.lists(table, it));
+    let is_type = node.ancestors().chain([node]).any(|it| it.role() == Role::Annotation);
+    OUTSIDE_KINDS.into_iter().find(|kind| lists(Table::Blocker(*kind))).filter(|_| !lists(Table::Harmless) && !is_type)
+}
+
+/// A member of an object whose class only the constructor shows, or only the member's name.
+fn member<'p>(project: &'p Project, access: Node<'p>, direct: &mut Direct<'p>) {
+    let Some((call, object)) = access.call().zip(access.child(Role::Object)) else { return };
+    let is_field = object.child(Role::Object).is_some_and(|owner| matches!(project.value(owner), Meaning::Instance(_)));
+    let stores = access.file.named(object.name()).filter(|_| is_field).filter_map(|it| it.expression().assigned());
+    let class = access.owners().find(|owner| owner.kind() == Kind::Class);
+    let stored = stores.filter(|value| class.is_some_and(|class| class.contains(*value))).map(|value| project.value(value));
+    let held = stored.chain([project.value(object)]).find(|meaning| *meaning != Meaning::Unknown);
+    let kind = match held {
+        Some(Meaning::Instance(class)) => {
+            let method = project.ancestors(class).into_iter().find_map(|class| class.holds(access.name()));
+            direct.callees.extend(method.into_iter().flat_map(Binding::definitions));
+            None
+        }
+        // In the function that made it, the making is the blocker.
+        Some(Meaning::Made(maker)) if is_field || object.binding().is_some_and(|it| it.owner().kind() == Kind::File) => {
+            OUTSIDE_KINDS.into_iter().find(|kind| access.file.syntax.lists(Table::Blocker(*kind), &maker))
+        }
+        _ => None,
+    };
+    let by_name = || OUTSIDE_KINDS.into_iter().find(|kind| access.is_in(Table::BlockerMember(*kind)));
+    direct.found.extend(kind.or_else(by_name).map(|kind| (call, kind)));
+}
+
+/// A variable of a file or class that some function changes, or a single object that has state.
+fn is_shared_state<'p>(project: &'p Project, binding: Binding<'p>, node: Node<'p>) -> bool {
+    let owner = binding.owner();
+    if !matches!(owner.kind(), Kind::File | Kind::Class) || binding.definitions().next().is_some() {
+        return false;
+    }
+    // Assigning through an object gives that object a field of its own.
+    let is_own_field = |use_: Node<'p>| {
+        use_.role() == Role::Target && use_.child(Role::Object).is_some_and(|it| matches!(project.value(it), Meaning::Instance(_)))
+    };
+    let uses = || binding.file.named(binding.name()).map(Node::expression).chain([node]).filter(|it| it.function().is_some());
+    let same = |use_: &Node<'p>| project.meaning(*use_) == Meaning::Symbol(binding);
+    let is_stateful = |class: Node<'p>| {
+        let later = |it: &Node| it.function().is_some_and(|function| !function.is_in(Table::Constructor));
+        class.descendants().filter(|it| it.kind() == Kind::Member).filter(later).any(is_changed)
+    };
+    let is_singleton = matches!(project.value(node), Meaning::Instance(class) if is_stateful(class));
+    is_singleton || uses().filter(|it| is_changed(*it)).any(|it| same(&it)) && !uses().any(is_own_field)
+}
+
+/// Whether this use sets the variable, or changes the object in it.
+fn is_changed(node: Node) -> bool {
+    let mut outwards = std::iter::successors(Some(node), |it| (it.role() == Role::Object).then(|| it.parent()));
+    outwards.any(|it| it.role() == Role::Target || it != node && it.call().is_some() && it.is_in(Table::Mutators))
+}
+
+fn blocker(at: Node, kind: BlockerKind) -> Blocker {
+    let short = at.text().len() <= LONGEST_QUOTE && !at.text().contains(['\n', '\r']);
+    let what = match at.child(Role::Callee).filter(|_| !short) {
+        Some(callee) => format!("{}(…)", callee.text().split_whitespace().collect::<String>()),
+        None => at.text().split_whitespace().collect::<Vec<_>>().join(" "),
+    };
+    Blocker { path: at.file.path.clone(), line: at.line(), kind, what, seam: seam(at, kind).into() }
+}
+
+/// A seam edit is the one change made without a net, so a seam that needs none comes first.
+fn seam(at: Node, kind: BlockerKind) -> &'static str {
+    let in_constructor = at.function().is_some_and(|function| function.is_in(Table::Constructor));
+    let is_kept = at.parent().child(Role::Target).is_some_and(|target| target.kind() == Kind::Member);
+    let object = at.child(Role::Callee).and_then(|callee| callee.child(Role::Object));
+    let is_passed = object.and_then(Node::binding).is_some_and(|binding| binding.parameter().is_some());
+    match kind {
+        ImportEffect => "Link Substitution (no edit): replace what it calls before the import",
+        GlobalState => "Link Substitution (no edit): set the variable before each test; else Encapsulate Global References",
+        HiddenCollaborator if in_constructor && is_kept => {
+            "Supersede Instance Variable (no edit): replace the field; else Parameterize Constructor"
+        }
+        HiddenCollaborator => "Link Substitution (no edit): patch the class; else Parameterize Method",
+        _ if is_passed => "Object seam (no edit): pass a fake",
+        _ if in_constructor => "Link Substitution (no edit): patch the name; else Parameterize Constructor",
+        _ if at.function().and_then(Node::class).is_some() => {
+            "Link Substitution (no edit): patch the name; else Extract and Override Call"
+        }
+        _ => "Link Substitution (no edit): patch the name; else Parameterize Method",
+    }
+}

@@ -1,0 +1,80 @@
+//! Class hierarchies, and the functions and parameters that a call reaches.
+
+use refactor_languages::syntax::Table;
+use refactor_languages::tree::{Kind, Passing, Role};
+use refactor_schemas::code::Remark;
+
+use crate::bindings::Binding;
+use crate::meaning::Meaning;
+use crate::node::Node;
+use crate::project::Project;
+
+impl Project {
+    /// The class and all that derive from it.
+    pub(crate) fn descendants<'p>(&'p self, class: Node<'p>) -> Result<Vec<Node<'p>>, Remark> {
+        let (mut found, mut next) = (vec![class], 0);
+        while let Some(&class) = found.get(next) {
+            next += 1;
+            for reference in self.class_references(class)? {
+                let base = reference.ancestors().chain([reference]).find(|node| node.role() == Role::Base);
+                found.extend(base.map(Node::parent).filter(|derived| !found.contains(derived)));
+            }
+        }
+        Ok(found)
+    }
+
+    pub(crate) fn class_references<'p>(&'p self, class: Node<'p>) -> Result<Vec<Node<'p>>, Remark> {
+        class.child(Role::Name).and_then(Node::binding).map_or(Ok(Vec::new()), |binding| self.references(binding))
+    }
+
+    /// The classes that can be part of one object with this one.
+    pub(crate) fn relatives<'p>(&'p self, class: Node<'p>) -> Result<Vec<Node<'p>>, Remark> {
+        let mut relatives = Vec::new();
+        for relative in self.descendants(class)?.into_iter().flat_map(|derived| self.ancestors(derived)) {
+            if !relatives.contains(&relative) {
+                relatives.push(relative);
+            }
+        }
+        Ok(relatives)
+    }
+
+    /// The bases of the class itself that are not the project's, and may have any member.
+    pub(crate) fn foreign_bases<'p>(&'p self, class: Node<'p>) -> impl Iterator<Item = Node<'p>> {
+        class.all(Role::Base).filter(move |base| match self.base(*base) {
+            Meaning::Outside(name) => !class.file.syntax.lists(Table::PlainBases, &name),
+            meaning => meaning.as_class().is_none_or(|base| base == class),
+        })
+    }
+
+    pub(crate) fn constructor<'p>(&'p self, class: Node<'p>) -> Option<Binding<'p>> {
+        let name = class.file.syntax.table(Table::Constructor);
+        self.ancestors(class).into_iter().find_map(|class| class.holds(name))
+    }
+
+    /// The project's function that a call runs.
+    pub fn callee<'p>(&'p self, call: Node<'p>) -> Option<Node<'p>> {
+        let called = self.value(call.child(Role::Callee)?);
+        match (called.as_class(), called) {
+            (Some(class), _) => self.constructor(class)?.definitions().next(),
+            (None, Meaning::Symbol(binding)) => binding.definitions().next(),
+            _ => None,
+        }
+    }
+
+    /// The parameter of the project's function that an argument is passed to.
+    pub fn parameter_for<'p>(&'p self, argument: Node<'p>) -> Option<Node<'p>> {
+        let call = argument.receiving_call()?;
+        let function = self.callee(call)?;
+        if argument.parent().kind() == Kind::Keyword {
+            return function.parameters().find(|parameter| parameter.name() == argument.parent().name());
+        }
+        let index = call.positional().take_while(|it| it.kind() != Kind::Spread).position(|it| it == argument)?;
+        let object = call.child(Role::Callee)?.child(Role::Object);
+        let is_unbound = object.is_some_and(|it| self.value(it).as_class().is_some()) && function.class().is_some();
+        let is_given = |parameter: &Node| match parameter.passing() {
+            Some(Passing::Receiver) => is_unbound,
+            passing => matches!(passing, Some(Passing::Position | Passing::Either)),
+        };
+        function.parameters().filter(is_given).nth(index)
+    }
+}

@@ -1,0 +1,157 @@
+//! Giving a literal a name.
+
+use refactor_languages::syntax::{Found, Table};
+use refactor_languages::tree::{Kind, Role};
+use refactor_schemas::advice::Subject;
+use refactor_schemas::code::Remark;
+
+use crate::batch::Plan;
+use crate::file::File;
+use crate::meaning::stars;
+use crate::node::Node;
+use crate::project::Project;
+use crate::rename::{capture, globals, reflection};
+use crate::source::is_word_part;
+
+/// A name that the top level of a file sets once, spelt as constants are.
+#[derive(Clone, Copy)]
+pub struct Constant<'p> {
+    pub name: Node<'p>,
+    pub value: Node<'p>,
+}
+
+pub fn constants(file: &File) -> impl Iterator<Item = Constant<'_>> {
+    file.root().children().filter_map(constant_of)
+}
+
+fn constant_of(statement: Node<'_>) -> Option<Constant<'_>> {
+    let name = statement.child(Role::Target)?;
+    let is_constant = name.file.syntax.follows_convention(Subject::Constant, name.text());
+    (is_constant && name.binding()?.writes().count() == 1).then_some(Constant { name, value: name.assigned()? })
+}
+
+pub fn plan<'p>(project: &'p Project, literals: &[Node<'p>], name: &str) -> Result<Plan, Remark> {
+    let Some(&first) = literals.iter().min_by_key(|literal| literal.span().start) else {
+        return Err(Remark { path: String::new(), line: 1, reason: "no literal was given".into() });
+    };
+    let (file, mut plan) = (first.file, Plan::default());
+    capture::usable(first, name)?;
+    for &literal in literals {
+        replaceable(literal, first, name)?;
+        // `return"x"` and `1if x else 2` would run together.
+        let gap = |touches: bool| if touches { " " } else { "" };
+        let (before, after) = (&file.text()[..literal.span().start], &file.text()[literal.span().end..]);
+        plan.replace(literal, [gap(before.ends_with(is_word_part)), name, gap(after.starts_with(is_word_part))].concat())?;
+    }
+    if file.global(name).is_some() {
+        reusable(project, first, name)?;
+    } else {
+        free(project, first, name)?;
+        let (at, definition) = definition(first, name)?;
+        plan.insert(&file.path, at, definition);
+    }
+    Ok(plan)
+}
+
+fn replaceable(literal: Node, first: Node, name: &str) -> Result<(), Remark> {
+    let around = || literal.ancestors().chain([literal]);
+    let objection = if !literal.is_literal() {
+        "is not a number or a whole string"
+    } else if literal.file.path != first.file.path || !literal.equals(first) {
+        "is not the same value in the same file as the others"
+    } else if literal.parent().kind() == Kind::Pattern {
+        "is part of a pattern, where a name would capture instead of compare"
+    } else if around().any(|node| matches!(node.role(), Role::Annotation | Role::Export)) {
+        "has to stay a literal for the tools that read it"
+    } else if let Some(inner) = literal.sees(name).filter(|binding| binding.owner().kind() != Kind::File) {
+        return Err(inner.first().remark(format!("this `{name}` would hide the constant")));
+    } else {
+        return Ok(());
+    };
+    Err(literal.remark(format!("`{}` {objection}", literal.text())))
+}
+
+fn reusable<'p>(project: &'p Project, first: Node<'p>, name: &str) -> Result<(), Remark> {
+    let Some(binding) = first.file.global(name) else { return Ok(()) };
+    let Some(constant) = constants(first.file).find(|it| it.name.text() == name && it.value.equals(first)) else {
+        return Err(binding.first().remark(format!("`{name}` is taken, and is no constant of this value")));
+    };
+    // Code between the two could call the function before the constant is set.
+    let (used, defined) = (first.top_statement().span(), constant.name.parent().span());
+    let mut between = first.file.root().descendants().filter(|node| (used.start..defined.end).contains(&node.span().start));
+    let runs = |node: Node| node.function().is_none() && (node == first || node.kind() == Kind::Call || node.role() == Role::Decorator);
+    if between.any(runs) {
+        return Err(constant.name.remark(format!("`{name}` is set only after this value may be needed")));
+    }
+    let references = project.references(binding)?;
+    if let Some(write) = references.iter().find(|node| node.kind() == Kind::Label && node.expression().role() == Role::Target) {
+        return Err(write.remark(format!("`{name}` is changed here, so it is no constant")));
+    }
+    reflection::not_in_strings(project, first.file, name)
+}
+
+fn free<'p>(project: &'p Project, first: Node<'p>, name: &str) -> Result<(), Remark> {
+    let file = first.file;
+    globals::free_in(project, file, name, first)?;
+    globals::free_in_star_importers(project, file, name, None)?;
+    let lists_names = |node: &Node| node.function().is_none() || !project.is(*node, Table::ReadsOwnScope);
+    let listings = [Table::ReadsFileScope, Table::ReadsOwnScope].into_iter().flat_map(|table| project.uses_of(file, table));
+    let is_whole = |node: &Node| node.call().is_some_and(|call| call.positional().next().is_none() && call.parent().kind() != Kind::Index);
+    match listings.filter(is_whole).find(lists_names) {
+        Some(listing) => Err(listing.remark(format!("`{}` would list the new constant", listing.parent().text()))),
+        None => Ok(()),
+    }
+    .and_then(|()| {
+        let late = stars(file).find(|star| {
+            let is_known = matches!(project.find_module(file, &star.module), Found::Path(_));
+            !is_known && !head(first).contains(&file.node(star.bound).top_statement())
+        });
+        late.map_or(Ok(()), |star| Err(file.node(star.bound).remark(format!("this import may replace `{name}`"))))
+    })
+}
+
+/// The statements before the first use, and before anything is defined that could lead to one.
+fn head(first: Node<'_>) -> Vec<Node<'_>> {
+    first.file.root().children().take_while(|it| !it.is_definition() && !it.contains(first)).collect()
+}
+
+/// Where the definition goes, and its text: below the file's first constants, else below its imports.
+fn definition(first: Node, name: &str) -> Result<(usize, String), Remark> {
+    let (file, head) = (first.file, head(first));
+    let is_heading = |statement: &Node| {
+        let is_special = |target: Node| target.is_identifier() && file.syntax.objection_to(target.text()).is_some();
+        let imports = statement.descendants().any(|node| node.kind() == Kind::Import);
+        imports || constant_of(*statement).is_some() || statement.child(Role::Target).is_some_and(is_special)
+    };
+    let last = head.iter().rposition(is_heading);
+    let neighbour = last.map(|index| head[index]).filter(|statement| constant_of(*statement).is_some());
+    let documentation = head.iter().skip(last.map_or(0, |index| index + 1)).take_while(|it| it.kind() == Kind::Doc);
+    let anchor = documentation.last().copied().or(last.map(|index| head[index]));
+    let next = file.root().children().find(|it| anchor.is_none_or(|anchor| it.id > anchor.id)).unwrap_or(first);
+    let above = anchor.map_or_else(|| last_header_line(next), Node::last_line);
+    if above >= next.line() {
+        return Err(next.remark("this statement shares its line, so no constant can go before it"));
+    }
+    let ending = [above, next.line(), 1].into_iter().map(|line| &file.text()[file.line_span(line)][file.line(line).len()..]);
+    let ending = { ending }.find(|ending| !ending.is_empty()).unwrap_or("\n");
+    let joins_block = neighbour.is_some_and(|it| Some(it) == anchor && it.line() == above);
+    let blanks = (above + 1..next.line()).take_while(|line| file.line(*line).trim().is_empty()).count();
+    let wanted = if joins_block { 0 } else { 1 + usize::from(next.is_definition()) };
+    let text = [
+        ending.repeat(usize::from(above > 0 && !joins_block)),
+        file.syntax.define_constant(name, first.text(), neighbour.map_or("", Node::text)),
+        ending.repeat(1 + if blanks > 0 && anchor.is_some() { 0 } else { wanted.saturating_sub(blanks) }),
+    ];
+    Ok((file.line_span(above + 1).start, text.concat()))
+}
+
+/// The last of the comments that open a file and are not about its first statement. Zero if there are none.
+fn last_header_line(first_statement: Node) -> u32 {
+    let file = first_statement.file;
+    let mut lines = (1..first_statement.line()).rev().skip_while(|line| {
+        // The first two lines may tell the system how to run the file, and must stay where they are.
+        let is_directive = *line <= 2 && file.comment_on(*line).is_some_and(|it| it.starts_with('!') || it.contains("coding"));
+        file.comment_on(*line).is_some() && !is_directive
+    });
+    lines.find(|line| file.comment_on(*line).is_some()).unwrap_or(0)
+}

@@ -1,0 +1,66 @@
+//! Splitting a target into pieces, with the facts about each.
+
+use refactor_languages::tree::{Kind, Role};
+use refactor_schemas::Failure;
+use refactor_schemas::code::{Fragment, Target};
+
+use crate::blockers::Blockers;
+use crate::node::Node;
+use crate::project::Project;
+use crate::source::has_word;
+
+/// The target's class or function, or else the classes and functions at the top of its files.
+pub fn fragments(project: &Project, target: &Target) -> Result<Vec<Fragment>, Failure> {
+    describe(project, target, |node, whole| node == whole || whole.kind() == Kind::File && node.class().is_none())
+}
+
+/// The target's functions and methods. A function inside another counts towards that one.
+pub fn functions(project: &Project, target: &Target) -> Result<Vec<Fragment>, Failure> {
+    describe(project, target, |node, _| node.kind() == Kind::Function)
+}
+
+fn describe(project: &Project, target: &Target, wanted: fn(Node, Node) -> bool) -> Result<Vec<Fragment>, Failure> {
+    let (mut fragments, mut blockers) = (Vec::<Fragment>::new(), Blockers::new(project));
+    for whole in project.nodes_of(target)? {
+        let (file, first) = (whole.file, fragments.len());
+        let at_import = blockers.at_import(file);
+        let tests: Vec<_> = project.tests_mentioning(file.syntax.module_name(&file.path));
+        for node in file.definitions().filter(|node| whole.contains(*node) && wanted(*node, whole) && !node.is_in_main()) {
+            let target = Target { path: file.path.clone(), symbol: Some(node.dotted_name()) };
+            let mentions = |text: &str| node.dotted_name().split('.').all(|name| has_word(text, name) || is_implied(node, name));
+            let mut fragment = Fragment {
+                target,
+                first_line: node.line(),
+                last_line: node.last_line(),
+                complexity: complexity(node),
+                blockers: [blockers.of(node), at_import.clone()].concat(),
+                tested_by: tests.iter().filter(|(_, text)| mentions(text)).map(|(path, _)| (*path).to_owned()).collect(),
+            };
+            // One name may have several definitions, such as a fallback, or the two halves of a property.
+            match fragments[first..].iter_mut().find(|earlier| earlier.target == fragment.target) {
+                Some(earlier) => {
+                    earlier.last_line = fragment.last_line;
+                    earlier.complexity = earlier.complexity.max(fragment.complexity);
+                    fragment.blockers.retain(|blocker| !earlier.blockers.contains(blocker));
+                    earlier.blockers.append(&mut fragment.blockers);
+                }
+                None => fragments.push(fragment),
+            }
+        }
+    }
+    Ok(fragments)
+}
+
+/// A test runs a constructor, or another method of the language's protocols, without naming it.
+fn is_implied(node: Node, name: &str) -> bool {
+    node.class().is_some() && node.name() == name && node.file.syntax.objection_to(name).is_some()
+}
+
+/// One more than the decisions of a function; for a class, that of its worst method.
+fn complexity(node: Node) -> u32 {
+    let is_decision = |node: &Node| {
+        matches!(node.kind(), Kind::If | Kind::ForEach | Kind::While | Kind::Handler | Kind::Case | Kind::Logic)
+    };
+    let bodies = node.descendants().filter(|it| it.kind() == Kind::Function).filter_map(|it| it.child(Role::Body));
+    1 + bodies.map(|body| body.descendants().filter(is_decision).count() as u32).max().unwrap_or(0)
+}

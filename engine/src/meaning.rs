@@ -1,0 +1,304 @@
+//! What an expression stands for, through imports, aliases and members, across the project.
+
+use refactor_languages::syntax::{Found, Table};
+use refactor_languages::tree::{Import, Kind, Passing, Role, Takes};
+use refactor_schemas::code::Remark;
+
+use crate::bindings::Binding;
+use crate::file::File;
+use crate::node::Node;
+use crate::project::Project;
+
+/// How many imports, assignments and members are followed. It ends cycles too.
+const LONGEST_TRAIL: u32 = 24;
+
+#[derive(Clone, PartialEq)]
+pub enum Meaning<'p> {
+    /// Where the project defines it.
+    Symbol(Binding<'p>),
+    /// A file or package folder of the project.
+    Module(String),
+    /// A qualified name from outside the project.
+    Outside(String),
+    /// The result of calling such a name.
+    Made(String),
+    /// An object of this class or of a subclass.
+    Instance(Node<'p>),
+    /// This class or a subclass.
+    SomeClass(Node<'p>),
+    /// The current object, as the bases of this class see it.
+    Super(Node<'p>),
+    /// Data written on the spot.
+    Plain,
+    Unknown,
+}
+
+impl<'p> Meaning<'p> {
+    /// The class that it is itself.
+    pub fn as_class(&self) -> Option<Node<'p>> {
+        match self {
+            Self::Symbol(binding) => binding.definitions().find(|node| node.kind() == Kind::Class),
+            Self::SomeClass(class) => Some(*class),
+            _ => None,
+        }
+    }
+
+    /// The class whose members it has.
+    pub fn class(&self) -> Option<Node<'p>> {
+        if let Self::Instance(class) | Self::Super(class) = self { Some(*class) } else { self.as_class() }
+    }
+}
+
+impl Project {
+    /// What a name or member refers to. A variable is its own meaning.
+    pub fn meaning<'p>(&'p self, node: Node<'p>) -> Meaning<'p> {
+        self.trail().meaning(node)
+    }
+
+    /// Like `meaning`, but a variable stands for what it always holds.
+    pub fn value<'p>(&'p self, node: Node<'p>) -> Meaning<'p> {
+        self.trail().value(node)
+    }
+
+    /// Whether the expression is an outside name of that table.
+    pub fn is(&self, node: Node, table: Table) -> bool {
+        matches!(self.meaning(node), Meaning::Outside(name) if node.file.syntax.lists(table, &name))
+    }
+
+    /// Whether the node is a call of an outside name of that table.
+    pub fn calls(&self, node: Node, table: Table) -> bool {
+        node.child(Role::Callee).is_some_and(|callee| self.is(callee, table))
+    }
+
+    /// The expressions of a file that are outside names of that table.
+    pub(crate) fn uses_of<'p>(&'p self, file: &'p File, table: Table) -> Vec<Node<'p>> {
+        let named = last_words(file, table).flat_map(|word| file.named(word));
+        let aliases = |node: Node<'p>| node.import().and_then(|import| file.node(import.bound).binding());
+        let spelt = named.flat_map(|node| aliases(node).into_iter().flat_map(Binding::mentions).chain([node.expression()]));
+        spelt.filter(|node| node.import().is_none() && self.is(*node, table)).collect()
+    }
+
+    /// Every identifier that means the binding, also under an alias.
+    pub fn references<'p>(&'p self, binding: Binding<'p>) -> Result<Vec<Node<'p>>, Remark> {
+        if !matches!(binding.owner().kind(), Kind::File | Kind::Class) {
+            return Ok(binding.mentions().collect());
+        }
+        let (mut names, mut next, mut found) = (vec![binding.name()], 0, Vec::new());
+        while let Some(&name) = names.get(next) {
+            next += 1;
+            let named = self.all_mentioning(name)?.into_iter().flat_map(|file| file.named(name));
+            for node in named.filter(|node| self.meaning(node.expression()) == Meaning::Symbol(binding)) {
+                let alias = node.import().map(|import| node.file.node(import.bound).text());
+                names.extend(alias.filter(|alias| !names.contains(alias)));
+                found.push(node);
+            }
+        }
+        Ok(found)
+    }
+
+    pub(crate) fn imported<'p>(&'p self, file: &'p File, import: &Import) -> Meaning<'p> {
+        self.trail().imported(file, import)
+    }
+
+    /// What each of the file's imports of everything brings under this name, where the project shows it.
+    pub(crate) fn starred<'p>(&'p self, file: &'p File, name: &str) -> Vec<Meaning<'p>> {
+        self.trail().starred(file, name)
+    }
+
+    pub(crate) fn ancestors<'p>(&'p self, class: Node<'p>) -> Vec<Node<'p>> {
+        self.trail().ancestors(class)
+    }
+
+    pub(crate) fn base<'p>(&'p self, base: Node<'p>) -> Meaning<'p> {
+        self.trail().base(base)
+    }
+
+    fn trail(&self) -> Trail<'_> {
+        Trail { project: self, left: LONGEST_TRAIL }
+    }
+}
+
+/// The unqualified names of a table.
+pub fn last_words(file: &File, table: Table) -> impl Iterator<Item = &'static str> + use<> {
+    file.syntax.table(table).split_ascii_whitespace().filter_map(|name| name.rsplit('.').next())
+}
+
+pub fn stars(file: &File) -> impl Iterator<Item = &Import> {
+    file.tree.imports.iter().filter(|import| import.takes == Takes::Everything)
+}
+
+/// Whether importing everything from the file would bring a name that it has.
+pub fn exports(file: &File, name: &str) -> bool {
+    file.tree.exports.as_ref().map_or(!file.syntax.is_private(name), |names| names.iter().any(|it| it == name))
+}
+
+#[derive(Clone, Copy)]
+struct Trail<'p> {
+    project: &'p Project,
+    left: u32,
+}
+
+impl<'p> Trail<'p> {
+    fn further(self) -> Option<Self> {
+        Some(Self { left: self.left.checked_sub(1)?, ..self })
+    }
+
+    fn meaning(self, node: Node<'p>) -> Meaning<'p> {
+        let Some(trail) = self.further() else { return Meaning::Unknown };
+        match (node.kind(), node.binding()) {
+            (Kind::Name(_), Some(binding)) => trail.bound(binding),
+            (Kind::Name(_), None) => trail.free(node.file, node.text()),
+            (Kind::Label, _) => node.import().map_or(Meaning::Unknown, |import| trail.imported(node.file, import)),
+            (Kind::Member, _) => {
+                node.child(Role::Object).map_or(Meaning::Unknown, |object| trail.member(trail.value(object), node))
+            }
+            (Kind::Call, _) => trail.result(node).unwrap_or(Meaning::Unknown),
+            (Kind::Number | Kind::Text | Kind::Template | Kind::List | Kind::Map | Kind::Comprehension, _) => Meaning::Plain,
+            _ => Meaning::Unknown,
+        }
+    }
+
+    fn value(self, node: Node<'p>) -> Meaning<'p> {
+        let meaning = self.meaning(node);
+        let (Meaning::Symbol(binding), Some(trail)) = (&meaning, self.further()) else { return meaning };
+        if binding.definitions().next().is_some() {
+            return meaning;
+        }
+        let held = |write: Node<'p>| match (write.parent().passing(), write.parent().parent().class()) {
+            (Some(Passing::Receiver), Some(class)) => Meaning::Instance(class),
+            (Some(Passing::ClassReceiver), Some(class)) => Meaning::SomeClass(class),
+            _ => write.assigned().map_or(Meaning::Unknown, |value| trail.value(value)),
+        };
+        // A class's variable may be set on each object, and a long history would make the search explode.
+        if binding.owner().kind() == Kind::Class || binding.writes().nth(self.left as usize / 6).is_some() {
+            return Meaning::Unknown;
+        }
+        agreed(binding.writes().map(held))
+    }
+
+    fn bound(self, binding: Binding<'p>) -> Meaning<'p> {
+        let mut imports = binding.writes().filter_map(Node::import).peekable();
+        if imports.peek().is_none() || binding.definitions().next().is_some() {
+            return Meaning::Symbol(binding);
+        }
+        // Of alternatives from outside, such as a fallback for an older version, the first speaks for all.
+        let meanings: Vec<Meaning> = imports.map(|import| self.imported(binding.file, import)).collect();
+        if meanings.iter().all(|meaning| matches!(meaning, Meaning::Outside(_))) {
+            return meanings[0].clone();
+        }
+        if meanings.len() < binding.writes().count() { Meaning::Unknown } else { agreed(meanings.into_iter()) }
+    }
+
+    fn free(self, file: &'p File, name: &str) -> Meaning<'p> {
+        let starred = self.starred(file, name);
+        if !starred.is_empty() {
+            return agreed(starred.into_iter());
+        }
+        let outside = stars(file).filter(|star| self.project.find_module(file, &star.module) == Found::Outside).last();
+        match outside {
+            Some(star) if !file.syntax.lists(Table::Builtins, name) => Meaning::Outside(format!("{}.{name}", star.module)),
+            _ => Meaning::Outside(name.into()),
+        }
+    }
+
+    fn starred(self, file: &'p File, name: &str) -> Vec<Meaning<'p>> {
+        let (mut seen, mut next, mut found) = (vec![file], 0, Vec::new());
+        while let Some(&importer) = seen.get(next) {
+            next += 1;
+            for star in stars(importer) {
+                let Found::Path(path) = self.project.find_module(importer, &star.module) else { continue };
+                let Ok(module) = self.project.file(&path) else { continue };
+                if exports(module, name) && seen.iter().all(|file| file.path != path) {
+                    match module.global(name) {
+                        Some(binding) => found.push(self.bound(binding)),
+                        None => seen.push(module),
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    fn imported(self, file: &'p File, import: &Import) -> Meaning<'p> {
+        let Some(trail) = self.further() else { return Meaning::Unknown };
+        let module = match self.project.find_module(file, &import.module) {
+            Found::Path(path) => Meaning::Module(path),
+            Found::Outside => Meaning::Outside(import.module.clone()),
+            Found::Unclear => Meaning::Unknown,
+        };
+        if let Takes::Member(name) = import.takes { trail.member(module, file.node(name)) } else { module }
+    }
+
+    fn member(self, object: Meaning<'p>, access: Node<'p>) -> Meaning<'p> {
+        let (name, syntax) = (access.name(), access.file.syntax);
+        match object {
+            Meaning::Outside(outside) => Meaning::Outside(format!("{outside}.{name}")),
+            Meaning::Module(path) => self.module_member(&path, access),
+            Meaning::Instance(class) if syntax.lists(Table::ClassOf, name) && syntax.is_private(name) => {
+                Meaning::SomeClass(class)
+            }
+            _ => {
+                let classes = object.class().map(|class| self.ancestors(class)).unwrap_or_default();
+                let mut searched = classes.into_iter().skip(usize::from(matches!(object, Meaning::Super(_))));
+                searched.find_map(|class| class.holds(name)).map_or(Meaning::Unknown, Meaning::Symbol)
+            }
+        }
+    }
+
+    fn module_member(self, path: &str, access: Node<'p>) -> Meaning<'p> {
+        let (file, name) = (self.project.file(path).ok(), access.name());
+        let submodule = access.file.syntax.submodule(path, name, self.project.paths()).map(Meaning::Module);
+        // A package may import its own submodule, which is no cycle.
+        let is_itself = |binding: &Binding| binding.file.path == access.file.path && access.import().is_some();
+        let own = file.and_then(|file| file.global(name)).filter(|binding| !is_itself(binding));
+        let starred = || file.and_then(|file| self.starred(file, name).pop());
+        own.map(|binding| self.bound(binding)).or_else(starred).or(submodule).unwrap_or(Meaning::Unknown)
+    }
+
+    fn result(self, call: Node<'p>) -> Option<Meaning<'p>> {
+        let (callee, syntax) = (self.value(call.child(Role::Callee)?), call.file.syntax);
+        let Meaning::Outside(name) = callee else { return callee.as_class().map(Meaning::Instance) };
+        let first = || call.positional().next().map(|argument| self.value(argument));
+        if syntax.lists(Table::Super, &name) {
+            let own = || call.owners().find(|owner| owner.kind() == Kind::Class);
+            first().map_or_else(own, |class| class.as_class()).map(Meaning::Super)
+        } else if syntax.lists(Table::ClassOf, &name) {
+            first()?.class().map(Meaning::SomeClass)
+        } else {
+            Some(Meaning::Made(name))
+        }
+    }
+
+    /// The class and its bases within the project, in the order in which members are searched.
+    fn ancestors(self, class: Node<'p>) -> Vec<Node<'p>> {
+        let (mut order, mut pending) = (Vec::new(), vec![class]);
+        // Half the trail, since a base that is a member of its own class searches again. The bound ends cycles.
+        let trail = Self { left: self.left / 2, ..self };
+        for _ in 0..LONGEST_TRAIL * LONGEST_TRAIL {
+            let Some(class) = pending.pop() else { break };
+            // A shared base comes after all that derive from it.
+            order.retain(|earlier| *earlier != class);
+            order.push(class);
+            let bases = class.all(Role::Base).filter_map(|base| trail.base(base).as_class());
+            pending.extend(bases.filter(|base| *base != class).collect::<Vec<_>>().into_iter().rev());
+        }
+        order
+    }
+
+    /// Without type arguments. For a keyword among the bases, its value.
+    fn base(self, base: Node<'p>) -> Meaning<'p> {
+        match base.kind() {
+            Kind::Index => base.child(Role::Object).map_or(Meaning::Unknown, |generic| self.value(generic)),
+            Kind::Keyword => match base.child(Role::Value).map(|value| self.value(value)) {
+                Some(outside @ Meaning::Outside(_)) => outside,
+                _ => Meaning::Unknown,
+            },
+            _ => self.value(base),
+        }
+    }
+}
+
+fn agreed<'p>(mut meanings: impl Iterator<Item = Meaning<'p>>) -> Meaning<'p> {
+    let first = meanings.next().filter(|first| *first != Meaning::Unknown && meanings.all(|other| other == *first));
+    first.unwrap_or(Meaning::Unknown)
+}

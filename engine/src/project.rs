@@ -1,0 +1,213 @@
+//! The user's files, read and parsed when first needed, and never written.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::{fs, io};
+
+use rayon::prelude::*;
+use refactor_languages::syntax::{Companion, Found, Syntax};
+use refactor_languages::{LANGUAGES, language_of};
+use refactor_schemas::code::{Remark, Target};
+use refactor_schemas::{Digest, Exit, Failure};
+
+use crate::file::File;
+use crate::node::Node;
+use crate::source::{Source, has_word};
+
+/// Files beside the source that are larger than this are data.
+const LARGEST_COMPANION: u64 = 1 << 20;
+
+#[derive(Clone)]
+pub struct Project {
+    root: PathBuf,
+    listing: OnceLock<Listing>,
+    /// By importing file and module.
+    modules: Arc<Mutex<HashMap<(String, String), Found>>>,
+}
+
+#[derive(Clone, Default)]
+struct Listing {
+    paths: BTreeSet<String>,
+    sources: BTreeMap<String, Arc<Slot>>,
+    companions: BTreeMap<String, Arc<Slot>>,
+}
+
+#[derive(Default)]
+struct Slot {
+    source: OnceLock<io::Result<Arc<Source>>>,
+    file: OnceLock<Result<File, Remark>>,
+}
+
+impl Project {
+    pub fn open(root: &Path) -> Self {
+        Self { root: root.to_owned(), listing: OnceLock::new(), modules: Arc::default() }
+    }
+
+    /// The file itself, or a folder's source files without its tests.
+    pub fn files_of(&self, target: &Target) -> Result<Vec<String>, Failure> {
+        Ok(self.nodes_of(target)?.iter().map(|node| node.file.path.clone()).collect())
+    }
+
+    /// The target's class or function, or else the root of each of its files.
+    pub fn nodes_of(&self, target: &Target) -> Result<Vec<Node<'_>>, Failure> {
+        let path = target.path.trim_start_matches("./").trim_end_matches('/');
+        let path = if path == "." { "" } else { path };
+        let place = self.root.join(path);
+        let is_folder = fs::metadata(&place).map_err(|error| Failure::io("read", Path::new(path), &error))?.is_dir();
+        let paths = if is_folder { self.sources_under(path)? } else { vec![self.listed(path)?] };
+        let parsed: Vec<_> = paths.par_iter().map(|path| self.file(path)).collect();
+        let unusable = |remark| bad_input(format!("{remark}."), "Mend the file, or name another target.");
+        let files = parsed.into_iter().collect::<Result<Vec<_>, _>>().map_err(unusable)?;
+        match &target.symbol {
+            None => Ok(files.into_iter().map(File::root).collect()),
+            Some(_) if is_folder => Err(bad_input(format!("{path} is a folder."), "Name a symbol as FILE::Symbol.")),
+            Some(symbol) => files.into_iter().map(|file| find_symbol(file, symbol)).collect(),
+        }
+    }
+
+    /// Every source file that an answer so far has depended on.
+    pub fn files_read(&self) -> BTreeMap<String, Digest> {
+        let slots = self.listing.get().into_iter().flat_map(|listing| &listing.sources);
+        let read = slots.filter_map(|(path, slot)| Some((path, slot.source.get()?.as_ref().ok()?)));
+        read.map(|(path, source)| (path.clone(), Digest::of(&source.bytes))).collect()
+    }
+
+    pub fn file(&self, path: &str) -> Result<&File, Remark> {
+        let remark = |reason: String| Remark { path: path.into(), line: 1, reason };
+        let (Some(slot), Some(language)) = (self.listing().sources.get(path), language_of(path)) else {
+            return Err(remark("this is not one of the project's source files".into()));
+        };
+        let parse = || match self.source(path, slot) {
+            Ok(source) => File::parse(path, language, source.clone()),
+            Err(error) => Err(remark(format!("the file cannot be read: {error}"))),
+        };
+        slot.file.get_or_init(parse).as_ref().map_err(Remark::clone)
+    }
+
+    /// The files that have the word, or may have it. No others are parsed.
+    fn parse_mentioning(&self, word: &str) -> Vec<Result<&File, Remark>> {
+        let mentions = |(path, slot): &(&String, &Arc<Slot>)| {
+            self.source(path, slot).as_ref().map_or(true, |source| has_word(&source.text, word))
+        };
+        self.listing().sources.par_iter().filter(mentions).map(|(path, _)| self.file(path)).collect()
+    }
+
+    /// The files that have the word and parse.
+    pub fn mentioning(&self, word: &str) -> Vec<&File> {
+        self.parse_mentioning(word).into_iter().flatten().collect()
+    }
+
+    /// The files that have the word, provided that all of them parse.
+    pub(crate) fn all_mentioning(&self, word: &str) -> Result<Vec<&File>, Remark> {
+        let explain = |remark: Remark| Remark { reason: format!("`{word}` may be used here, but {}", remark.reason), ..remark };
+        self.parse_mentioning(word).into_iter().map(|file| file.map_err(explain)).collect()
+    }
+
+    /// The test files that have the word, with their text.
+    pub(crate) fn tests_mentioning(&self, word: &str) -> Vec<(&str, &str)> {
+        let tests = self.listing().sources.iter().filter(|(path, _)| language_of(path).is_some_and(|it| it.is_test(path)));
+        let read = tests.filter_map(|(path, slot)| Some((path.as_str(), self.source(path, slot).as_ref().ok()?.text.as_str())));
+        read.filter(|(_, text)| has_word(text, word)).collect()
+    }
+
+    /// Files that are not source, with their text.
+    pub(crate) fn companions(&self, syntax: &dyn Syntax) -> Vec<(&str, Companion, &str)> {
+        let readable = self.listing().companions.iter().filter_map(|(path, slot)| {
+            Some((path.as_str(), syntax.companion(path)?, self.source(path, slot).as_ref().ok()?.text.as_str()))
+        });
+        readable.collect()
+    }
+
+    pub(crate) fn paths(&self) -> &BTreeSet<String> {
+        &self.listing().paths
+    }
+
+    pub(crate) fn find_module(&self, importer: &File, module: &str) -> Found {
+        let paths = self.paths();
+        let mut modules = self.modules.lock().unwrap_or_else(PoisonError::into_inner);
+        let find = || importer.syntax.find_module(&importer.path, module, paths);
+        modules.entry((importer.path.clone(), module.into())).or_insert_with(find).clone()
+    }
+
+    /// A copy in which one file has other contents.
+    pub(crate) fn with(&self, path: &str, bytes: Vec<u8>) -> Self {
+        let mut listing = self.listing().clone();
+        let source = OnceLock::from(Ok(Arc::new(Source::decode(path, bytes))));
+        listing.sources.insert(path.into(), Arc::new(Slot { source, file: OnceLock::new() }));
+        Self { root: self.root.clone(), listing: listing.into(), modules: self.modules.clone() }
+    }
+
+    fn source<'a>(&self, path: &str, slot: &'a Slot) -> &'a io::Result<Arc<Source>> {
+        slot.source.get_or_init(|| Ok(Arc::new(Source::decode(path, fs::read(self.root.join(path))?))))
+    }
+
+    fn listing(&self) -> &Listing {
+        self.listing.get_or_init(|| list(&self.root))
+    }
+
+    fn listed(&self, path: &str) -> Result<&str, Failure> {
+        if language_of(path).is_none() {
+            return Err(bad_input(format!("{path} is not in a supported language."), supported()));
+        }
+        self.paths().get(path).map(String::as_str).ok_or_else(|| {
+            let cause = format!("{path} is a link, is hidden or ignored, or lies in a virtual environment.");
+            bad_input(cause, "Name one of the project's own source files.")
+        })
+    }
+
+    fn sources_under(&self, folder: &str) -> Result<Vec<&str>, Failure> {
+        let is_source = |path: &&str| language_of(path).is_some_and(|language| !language.is_test(path));
+        let inside = self.paths().iter().map(String::as_str).filter(|path| Path::new(path).starts_with(folder));
+        let paths: Vec<&str> = inside.filter(is_source).collect();
+        if paths.is_empty() {
+            let folder = if folder.is_empty() { "The project" } else { folder };
+            return Err(bad_input(format!("{folder} has no source files in a supported language, tests aside."), supported()));
+        }
+        Ok(paths)
+    }
+}
+
+fn list(root: &Path) -> Listing {
+    let is_foreign = |folder: &Path| {
+        ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"].iter().any(|marker| folder.join(marker).exists())
+            || ["node_modules", "site-packages", "__pycache__"].iter().any(|name| folder.ends_with(name))
+    };
+    let mut walk = ignore::WalkBuilder::new(root);
+    walk.require_git(false).parents(false).git_global(false);
+    walk.filter_entry(move |entry| !(entry.file_type().is_some_and(|it| it.is_dir()) && is_foreign(entry.path())));
+    let mut listing = Listing::default();
+    for entry in walk.build().flatten().filter(|entry| entry.file_type().is_some_and(|it| it.is_file())) {
+        let Some(path) = entry.path().strip_prefix(root).ok().and_then(Path::to_str) else { continue };
+        let path = path.replace(std::path::MAIN_SEPARATOR, "/");
+        if language_of(&path).is_some() {
+            listing.paths.insert(path.clone());
+            listing.sources.insert(path, Arc::default());
+        } else if LANGUAGES.iter().any(|language| language.syntax().companion(&path).is_some())
+            && entry.metadata().is_ok_and(|metadata| metadata.len() <= LARGEST_COMPANION)
+        {
+            listing.companions.insert(path, Arc::default());
+        }
+    }
+    listing
+}
+
+fn find_symbol<'p>(file: &'p File, symbol: &str) -> Result<Node<'p>, Failure> {
+    file.definitions().find(|node| node.dotted_name() == symbol).ok_or_else(|| {
+        let distance = |node: &Node| strsim::levenshtein(&node.dotted_name(), symbol).min(strsim::levenshtein(node.name(), symbol));
+        let next = match file.definitions().min_by_key(distance) {
+            Some(nearest) => format!("Did you mean {}::{}?", file.path, nearest.dotted_name()),
+            None => "It defines none, so name the whole file.".into(),
+        };
+        bad_input(format!("{} has no class or function `{symbol}`.", file.path), next)
+    })
+}
+
+fn supported() -> String {
+    let names: Vec<&str> = LANGUAGES.iter().map(|language| language.name()).collect();
+    format!("Name a source file in {}.", names.join(" or "))
+}
+
+fn bad_input(cause: String, next: impl Into<String>) -> Failure {
+    Failure::new(Exit::BadInput, cause, next)
+}

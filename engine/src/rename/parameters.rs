@@ -1,0 +1,192 @@
+//! Renaming a parameter, with the callers that pass it by keyword.
+
+use refactor_languages::syntax::Table;
+use refactor_languages::tree::{Kind, Passing, Role};
+use refactor_schemas::code::Remark;
+
+use super::methods::Family;
+use super::{Rename, reflection};
+use crate::bindings::Binding;
+use crate::meaning::Meaning;
+use crate::node::Node;
+use crate::source::find_word;
+
+/// The functions that share a signature, and the expressions that stand for them.
+#[derive(Default)]
+struct Callable<'p> {
+    functions: Vec<Node<'p>>,
+    uses: Vec<Node<'p>>,
+    doubtful: Vec<Node<'p>>,
+}
+
+impl<'p> Rename<'p, '_> {
+    pub(super) fn parameter(&mut self, parameter: Node<'p>) -> Result<(), Remark> {
+        let (project, function, old) = (self.project, parameter.parent(), self.old);
+        if !matches!(parameter.passing(), Some(Passing::Either | Passing::Keyword)) {
+            return function.holds(old).map_or(Ok(()), |binding| self.variable(binding));
+        }
+        let callable = self.callable(function)?;
+        for &function in &callable.functions {
+            reflection::plainly_decorated(project, function)?;
+            let runner_calls = function.file.is_test && function.is_in(Table::TestNames);
+            if runner_calls || function.is_in(Table::IndirectlyCalled) {
+                return Err(function.remark(format!("`{}` gets its arguments in ways that cannot be followed", function.name())));
+            }
+        }
+        let mut is_passed_by_name = false;
+        for &reference in &callable.uses {
+            if reflection::escapes(project, reference) {
+                return Err(reference.remark(format!("`{}` is used as a value, so it may be called with `{old}=`", reference.text())));
+            }
+            is_passed_by_name |= reference.call().map_or(Ok(false), |call| self.keyword_in(call, parameter))?;
+        }
+        let may_name = |doubt: &&Node| doubt.call().map_or(doubt.role() != Role::Target, |call| self.names_either(call));
+        if let Some(doubt) = callable.doubtful.iter().find(may_name) {
+            return Err(doubt.remark(format!("cannot tell whether `{}` is passed `{old}` by name", doubt.text())));
+        }
+        let passes = |line: &str| find_word(line, old).any(|at| line[at + old.len()..].trim_start().starts_with('='));
+        reflection::not_in_examples(project, function.file, old, |line| line.contains('(') && passes(line))?;
+        for function in callable.functions {
+            match function.holds(old).and_then(|binding| Some((binding, binding.parameter()?))) {
+                Some((binding, parameter)) => {
+                    self.variable(binding)?;
+                    if function.kind() == Kind::Function && function.function().is_none() {
+                        self.announce(parameter);
+                    }
+                }
+                None if is_passed_by_name => {
+                    return Err(function.remark(format!("this `{}` has no parameter `{old}`, which callers name", function.name())));
+                }
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Renames the keyword in a call of the function, and tells whether there was one.
+    fn keyword_in(&mut self, call: Node<'p>, parameter: Node<'p>) -> Result<bool, Remark> {
+        let (old, new) = (self.old, self.new);
+        let keyword = |name| call.all(Role::Argument).find(|it| it.kind() == Kind::Keyword && it.name() == name);
+        if let Some(taken) = keyword(new) {
+            return Err(taken.remark(format!("this call already passes `{new}`")));
+        }
+        let own = keyword(old).and_then(|keyword| keyword.child(Role::Name));
+        let is_filled = own.is_some() || call.positional().any(|it| self.project.parameter_for(it) == Some(parameter));
+        let takes_any = parameter.parent().parameters().any(|it| it.passing() == Some(Passing::RestKeywords));
+        let spread = call.all(Role::Argument).find(|it| it.kind() == Kind::SpreadKeywords);
+        if let Some(spread) = spread.filter(|_| !is_filled || takes_any) {
+            return Err(spread.remark(format!("`{}` may pass `{old}` or `{new}` by name", spread.text())));
+        }
+        own.map_or(Ok(false), |label| self.plan.replace(label, new).map(|()| true))
+    }
+
+    fn names_either(&self, call: Node) -> bool {
+        let is_either = |keyword: Node| keyword.kind() == Kind::Keyword && [self.old, self.new].contains(&keyword.name());
+        call.all(Role::Argument).any(|it| it.kind() == Kind::SpreadKeywords || is_either(it))
+    }
+
+    fn callable(&self, function: Node<'p>) -> Result<Callable<'p>, Remark> {
+        let project = self.project;
+        let expressions = |nodes: Vec<Node<'p>>| nodes.into_iter().map(Node::expression).collect();
+        let Some(binding) = function.child(Role::Name).and_then(Node::binding) else {
+            // A function without a name is followed as far as the local variable that holds it.
+            let holder = function.parent().child(Role::Target).and_then(Node::binding).filter(|it| it.writes().count() == 1);
+            let holder = holder.filter(|it| it.owner().kind() != Kind::Class && it.first().assigned() == Some(function));
+            let uses = holder.map_or(Ok(vec![function]), |holder| project.references(holder))?;
+            let uses = uses.into_iter().filter(|it| !it.is_write()).collect();
+            return Ok(Callable { functions: vec![function], uses: expressions(uses), doubtful: Vec::new() });
+        };
+        if let Some(class) = function.class().filter(|_| function.is_in(Table::Constructor)) {
+            return self.constructor(class, binding);
+        }
+        let (mut bindings, mut relatives, mut callable) = (vec![binding], Vec::new(), Callable::default());
+        if function.class().is_some() {
+            let family = Family::of(project, binding)?;
+            family.is_all_in_sight(project)?;
+            (callable.uses, callable.doubtful) = (expressions(family.uses), expressions(family.doubtful));
+            (bindings, relatives) = (family.methods, family.relatives);
+        } else {
+            callable.uses = expressions(project.references(binding)?);
+            let named = project.mentioning(binding.name()).into_iter().flat_map(|file| file.named(binding.name()));
+            let unknown = named.map(Node::expression).filter(|it| it.call().is_some() && project.meaning(*it) == Meaning::Unknown);
+            callable.doubtful = unknown.filter(|_| binding.owner().kind() == Kind::File).collect();
+        }
+        if let Some(other) = bindings.iter().flat_map(|it| it.writes()).find(|it| !it.parent().is_definition()) {
+            return Err(other.remark(format!("`{}` may also be something else, with other parameters", other.text())));
+        }
+        callable.functions = bindings.into_iter().flat_map(Binding::definitions).collect();
+        if function.function().is_none() {
+            self.is_not_called_by_name(binding, &relatives)?;
+        }
+        Ok(callable)
+    }
+
+    /// A function that is picked by a string matters only if some call in that file could name the parameter.
+    fn is_not_called_by_name(&self, function: Binding<'p>, classes: &[Node<'p>]) -> Result<(), Remark> {
+        let (project, home, name) = (self.project, function.file, function.name());
+        let concerns = |object: &Meaning<'p>| match object {
+            Meaning::Module(path) => *path == home.path,
+            _ => object.class().map_or(!classes.is_empty(), |class| classes.contains(&class)),
+        };
+        let by_string = reflection::not_in_strings(project, home, name)
+            .and_then(|()| reflection::no_computed_member(project, home, [name, name], concerns))
+            .and_then(|()| if classes.is_empty() { reflection::scope_is_unread(project, home.root()) } else { Ok(()) });
+        let Err(remark) = by_string else { return Ok(()) };
+        let is_blind = |call: &Node<'p>| {
+            let callee = call.child(Role::Callee).map(|callee| project.value(callee));
+            matches!(callee, Some(Meaning::Unknown | Meaning::Made(_))) && self.names_either(*call)
+        };
+        let may_name = match project.file(&remark.path) {
+            Ok(file) => file.root().descendants().any(|it| is_blind(&it)) || file.strings().any(|it| it.content().contains(&format!("{}=", self.old))),
+            Err(_) => project.companions(home.syntax).iter().any(|(path, _, text)| *path == remark.path && text.contains(&format!("{}=", self.old))),
+        };
+        if may_name { Err(remark) } else { Ok(()) }
+    }
+
+    /// A constructor is called through its class, through those that inherit it, and by those that extend it.
+    fn constructor(&self, class: Node<'p>, constructor: Binding<'p>) -> Result<Callable<'p>, Remark> {
+        let project = self.project;
+        let mut callable = Callable { functions: constructor.definitions().collect(), ..Callable::default() };
+        let descendants = project.descendants(class)?;
+        let inherits = |class: &Node<'p>| project.constructor(*class) == Some(constructor);
+        for &derived in descendants.iter().filter(|it| inherits(it)) {
+            reflection::plainly_decorated(project, derived)?;
+            let ancestors = project.ancestors(derived);
+            let allocator = ancestors.iter().flat_map(|it| it.descendants()).find(|it| it.is_definition() && it.is_in(Table::IndirectlyCalled));
+            if let Some(other) = ancestors.iter().flat_map(|it| project.foreign_bases(*it)).next().or(allocator) {
+                return Err(other.remark(format!("`{}` may also be handed the constructor's arguments", other.name())));
+            }
+            let is_only_a_type = |node: &Node| {
+                let mut around = node.ancestors().chain([*node]);
+                around.any(|it| matches!(it.role(), Role::Base | Role::Annotation))
+                    || matches!(node.parent().kind(), Kind::Handler | Kind::Alias | Kind::Raise | Kind::Compare | Kind::Pattern)
+                    || node.parent().kind() == Kind::List && !reflection::escapes(project, node.parent())
+            };
+            let references = project.class_references(derived)?.into_iter().map(Node::expression);
+            callable.uses.extend(references.filter(|it| it.call().is_some() || !is_only_a_type(it)));
+        }
+        // With several bases, which constructor comes next depends on the object.
+        let is_linear = descendants.iter().all(|it| it.all(Role::Base).nth(1).is_none());
+        for call in project.relatives(class)?.into_iter().flat_map(Node::descendants) {
+            let Some(callee) = call.child(Role::Callee) else { continue };
+            let on_super = callee.child(Role::Object).is_some_and(|it| matches!(project.value(it), Meaning::Super(_)));
+            match project.value(callee) {
+                Meaning::SomeClass(some) if project.descendants(some)?.iter().all(inherits) => callable.uses.push(callee),
+                Meaning::SomeClass(_) => callable.doubtful.push(callee),
+                _ if on_super && !is_linear && callee.is_in(Table::Constructor) => callable.doubtful.push(callee),
+                Meaning::Symbol(binding) if binding == constructor => callable.uses.push(callee),
+                _ => {}
+            }
+        }
+        let is_blind = |callee: &Node<'p>| {
+            let builds = callee.is_in(Table::Constructor) || callee.file.syntax.lists(Table::ClassOf, callee.topic());
+            callee.role() == Role::Callee && (builds || callee.name() == class.name()) && !callable.uses.contains(callee)
+                && [Meaning::Unknown, Meaning::Symbol(constructor)].contains(&project.value(*callee))
+        };
+        let nearby = project.mentioning(class.name()).into_iter().flat_map(|file| file.root().descendants());
+        let blind: Vec<Node> = nearby.filter(is_blind).collect();
+        callable.doubtful.extend(blind);
+        class.child(Role::Name).and_then(Node::binding).map_or(Ok(()), |it| self.is_not_called_by_name(it, &[]))?;
+        Ok(callable)
+    }
+}

@@ -1,0 +1,161 @@
+//! Python's syntax and spelling.
+
+mod lower;
+mod modules;
+mod tables;
+mod validity;
+
+use std::collections::BTreeSet;
+
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use heck::{ToShoutySnakeCase, ToSnakeCase};
+use refactor_schemas::advice::Subject;
+
+use super::Python;
+use crate::syntax::{Charset, Companion, Found, Syntax, SyntaxError, Table};
+use crate::tree::Tree;
+
+impl Syntax for Python {
+    fn charset(&self, bytes: &[u8]) -> Result<Charset, String> {
+        let Some(declared) = declared_encoding(bytes) else {
+            return Ok(Charset { encoding: UTF_8, highest: char::MAX });
+        };
+        let label = declared.to_lowercase().replace('_', "-");
+        let (encoding, highest) = match label.as_str() {
+            "ascii" | "us-ascii" => (Some(WINDOWS_1252), '\x7f'),
+            "latin-1" | "latin1" | "latin" | "l1" | "iso-8859-1" | "iso8859-1" => (Some(WINDOWS_1252), 'ÿ'),
+            "cp932" => (Some(encoding_rs::SHIFT_JIS), char::MAX),
+            "cp936" => (Some(encoding_rs::GBK), char::MAX),
+            "cp949" => (Some(encoding_rs::EUC_KR), char::MAX),
+            _ if label.starts_with("utf-8") => (Some(UTF_8), char::MAX),
+            _ => (Encoding::for_label(label.replace("latin-", "latin").as_bytes()), char::MAX),
+        };
+        let encoding = encoding.ok_or_else(|| format!("its encoding, {declared}, is not supported"))?;
+        Ok(Charset { encoding, highest })
+    }
+
+    fn parse(&self, text: &str) -> Result<Tree, SyntaxError> {
+        // Python ends a line at a lone carriage return, and tree-sitter does not.
+        let mut bytes = text.as_bytes().to_vec();
+        for (at, _) in text.match_indices('\r').filter(|(at, _)| !text[*at..].starts_with("\r\n")) {
+            bytes[at] = b'\n';
+        }
+        let mut parser = tree_sitter::Parser::new();
+        parser.set_language(&tree_sitter_python::LANGUAGE.into()).expect("the grammar fits the parser");
+        let parsed = parser.parse(&bytes, None).expect("nothing cancels the parser");
+        validity::check(parsed.root_node(), text)?;
+        Ok(lower::lower(parsed.root_node(), text))
+    }
+
+    fn find_module(&self, importer: &str, module: &str, paths: &BTreeSet<String>) -> Found {
+        modules::find(importer, module, paths)
+    }
+
+    fn submodule(&self, package: &str, name: &str, paths: &BTreeSet<String>) -> Option<String> {
+        modules::submodule(package, name, paths)
+    }
+
+    fn module_name<'a>(&self, path: &'a str) -> &'a str {
+        let path = path.strip_suffix("/__init__.py").or(path.strip_suffix(".py")).unwrap_or(path);
+        path.rsplit('/').next().unwrap_or(path)
+    }
+
+    fn table(&self, table: Table) -> &'static str {
+        tables::table(table)
+    }
+
+    fn objection_to(&self, name: &str) -> Option<&'static str> {
+        let is_mangled = name.starts_with('_') && name.chars().nth(1).is_some_and(char::is_uppercase);
+        if !name.starts_with(is_letter) || !name.chars().all(|c| is_letter(c) || c.is_ascii_digit()) {
+            Some("is not a usable identifier")
+        } else if tables::KEYWORDS.split_ascii_whitespace().any(|keyword| keyword == name) {
+            Some("is a reserved word")
+        } else if name.starts_with("__") && name.ends_with("__") {
+            Some("is a protocol name, which Python itself looks for")
+        } else if name.starts_with("__") || is_mangled && name.contains("__") {
+            Some("is subject to name mangling")
+        } else {
+            (name == "_").then_some("has a meaning of its own in patterns")
+        }
+    }
+
+    fn is_private(&self, name: &str) -> bool {
+        name.starts_with('_')
+    }
+
+    fn follows_convention(&self, subject: Subject, name: &str) -> bool {
+        let shouts = name.chars().any(char::is_uppercase) && !name.chars().any(char::is_lowercase);
+        match subject {
+            Subject::Constant => shouts,
+            Subject::Local if shouts && name.len() > 1 => true,
+            _ => !name.chars().any(char::is_uppercase),
+        }
+    }
+
+    fn spell(&self, subject: Subject, words: &str, like: &str) -> String {
+        let name = if subject == Subject::Constant { words.to_shouty_snake_case() } else { words.to_snake_case() };
+        if self.is_private(like) { format!("_{name}") } else { name }
+    }
+
+    fn define_constant(&self, name: &str, literal: &str, like: &str) -> String {
+        let annotation = like.split('=').next().and_then(|left| left.split_once(':')).map(|(_, right)| right.trim());
+        match annotation {
+            Some(annotation @ ("Final" | "typing.Final")) => format!("{name}: {annotation} = {literal}"),
+            _ => format!("{name} = {literal}"),
+        }
+    }
+
+    fn content<'a>(&self, literal: &'a str) -> &'a str {
+        if literal.starts_with('#') {
+            return literal.trim_start_matches('#').trim();
+        }
+        let quoted = literal.trim_start_matches(char::is_alphabetic);
+        let inside = |quote| quoted.strip_prefix(quote)?.strip_suffix(quote);
+        ["\"\"\"", "'''", "\"", "'"].into_iter().find_map(inside).unwrap_or(literal)
+    }
+
+    fn string_reaches(&self, content: &str, name: &str) -> bool {
+        let is_code = content.contains("import ") || content.ends_with([')', ']']) && !content.starts_with(['%', '{']);
+        let is_path = !content.contains(char::is_whitespace);
+        content.match_indices(name).any(|(at, _)| {
+            let (before, after) = (&content[..at], &content[at + name.len()..]);
+            let is_word = !before.ends_with(|c| is_letter(c) || c.is_ascii_digit())
+                && !after.starts_with(|c| is_letter(c) || c.is_ascii_digit());
+            let in_path = is_path && (before.is_empty() || before.ends_with(['.', ':'])) && after.is_empty();
+            let in_format = before.ends_with('.') && after.starts_with(['}', '!', ':', '.', '[']) && before.contains('{');
+            let in_code = is_code && (after.starts_with('(') || before.contains("import ") || before.ends_with('['));
+            is_word && (in_path || in_format || in_code)
+        })
+    }
+
+    fn is_example(&self, line: &str) -> bool {
+        line.contains(">>> ") || line.trim_start().starts_with("... ")
+    }
+
+    fn companion(&self, path: &str) -> Option<Companion> {
+        match path.rsplit('/').next()?.rsplit_once('.').map(|(_, extension)| extension) {
+            None | Some("cgi") => Some(Companion::Script("python")),
+            Some("pyi" | "pyw" | "pyx" | "ipynb" | "wsgi") => Some(Companion::Code),
+            Some("toml" | "cfg" | "ini" | "conf" | "yml" | "yaml") => Some(Companion::Settings),
+            Some("rst" | "txt" | "md" | "doctest") => Some(Companion::Documentation),
+            Some(_) => None,
+        }
+    }
+}
+
+/// Only letters that Unicode normalisation leaves alone, since Python takes `ﬁ` and `fi` for one name.
+fn is_letter(c: char) -> bool {
+    let is_stable = matches!(c, 'A'..='z' | 'À'..='ı' | 'Ĵ'..='ľ' | 'Ł'..='ň' | 'Ŋ'..='ž' | 'Ș'..='ț' | 'Ά'..='ώ')
+        || matches!(c, 'Ѐ'..='ӿ' | 'ぁ'..='ゖ' | 'ァ'..='ヺ' | '一'..='鿿' | '가'..='힣');
+    c == '_' || is_stable && c.is_alphabetic()
+}
+
+/// By PEP 263, from a comment in the first two lines.
+fn declared_encoding(bytes: &[u8]) -> Option<String> {
+    let lines = bytes.split(|byte| *byte == b'\n').take(2).map(String::from_utf8_lossy);
+    lines.take_while(|line| line.trim().is_empty() || line.trim_start().starts_with('#')).find_map(|line| {
+        let (_, rest) = line.split_once("coding:").or(line.split_once("coding="))?;
+        let label = rest.trim_start().chars().take_while(|c| c.is_ascii_alphanumeric() || "-_.".contains(*c));
+        Some(label.collect::<String>()).filter(|label| !label.is_empty())
+    })
+}

@@ -1,0 +1,135 @@
+//! What the engine asks of a language: its tree, its modules, its well-known names and its spelling.
+
+use std::collections::BTreeSet;
+
+use encoding_rs::Encoding;
+use refactor_schemas::advice::Subject;
+use refactor_schemas::code::BlockerKind;
+
+use crate::tree::Tree;
+
+pub trait Syntax: Sync {
+    /// The encoding that the file declares, else the language's default. The error says what is wrong.
+    fn charset(&self, bytes: &[u8]) -> Result<Charset, String>;
+    fn parse(&self, text: &str) -> Result<Tree, SyntaxError>;
+
+    /// Where the import of `module` in the file `importer` leads, among the project's `paths`.
+    fn find_module(&self, importer: &str, module: &str, paths: &BTreeSet<String>) -> Found;
+    fn submodule(&self, package: &str, name: &str, paths: &BTreeSet<String>) -> Option<String>;
+    /// The word that an import of this file has to mention.
+    fn module_name<'a>(&self, path: &'a str) -> &'a str;
+
+    /// Names apart by white space. Those from outside the project are qualified; a last `*` matches any ending.
+    /// A blocker that depends on the number of arguments ends in `()` for none, or `(_)` for one.
+    fn table(&self, table: Table) -> &'static str;
+    fn lists(&self, table: Table, name: &str) -> bool {
+        let matches = |entry: &str| entry.strip_suffix('*').map_or(entry == name, |start| name.starts_with(start));
+        self.table(table).split_ascii_whitespace().any(matches)
+    }
+
+    /// Why a rename may neither give nor take this name, to follow "`name` ".
+    fn objection_to(&self, name: &str) -> Option<&'static str>;
+    fn is_private(&self, name: &str) -> bool;
+    fn follows_convention(&self, subject: Subject, name: &str) -> bool;
+    /// Spells `words` by the convention, and as private as the name `like`.
+    fn spell(&self, subject: Subject, words: &str, like: &str) -> String;
+    /// One line that defines a constant, in the style of the definition `like`, which may be empty.
+    fn define_constant(&self, name: &str, literal: &str, like: &str) -> String;
+    /// A string literal or comment without its delimiters.
+    fn content<'a>(&self, literal: &'a str) -> &'a str;
+
+    /// Whether the content of a string could be used to reach something of this name.
+    fn string_reaches(&self, content: &str, name: &str) -> bool;
+    /// Whether this line of documentation is an example that tools run.
+    fn is_example(&self, line: &str) -> bool;
+    /// How a file that is not source may still refer to the project's names.
+    fn companion(&self, path: &str) -> Option<Companion>;
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Charset {
+    pub encoding: &'static Encoding,
+    /// Lower than the encoding's own limit where that stands in for a narrower one.
+    pub highest: char,
+}
+
+#[derive(Debug)]
+pub struct SyntaxError {
+    pub offset: usize,
+    pub reason: &'static str,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Found {
+    /// A file of the project, or a folder that serves as a package.
+    Path(String),
+    Outside,
+    /// Several files fit, or a file that should be there is not.
+    Unclear,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Companion {
+    /// Code that the engine does not edit.
+    Code,
+    /// A script, if it starts with this interpreter's line.
+    Script(&'static str),
+    /// Settings, which may give a name along with its module.
+    Settings,
+    Documentation,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Table {
+    Blocker(BlockerKind),
+    /// Names that a blocker's wildcard matches, but that touch nothing outside.
+    Harmless,
+    /// Members that mean a blocker on whatever outside object they are called.
+    BlockerMember(BlockerKind),
+    Output,
+    Builtins,
+    /// Calls that list the variables of the scope that they stand in.
+    ReadsOwnScope,
+    ReadsFileScope,
+    /// Calls that may read any variable in sight, unless given an environment.
+    ReadsAnyScope,
+    /// Calls that take an object and then the name of a member.
+    MemberByName,
+    /// Calls that list the members of their argument.
+    ListsMembers,
+    /// Members that tell an object's name, signature or members.
+    Introspection,
+    ImportsByName,
+    /// Calls that neither look at the names of what they are passed, nor call it with keywords.
+    PlainCallers,
+    /// Decorators that care for no name.
+    PlainDecorators,
+    /// Base classes that call no member but the common ones.
+    PlainBases,
+    /// Base classes that have no members of their own, unqualified.
+    EmptyBases,
+    /// Members of the types that the language comes with.
+    CommonMembers,
+    /// Members that the library calls on objects that it is handed.
+    ProtocolMembers,
+    /// Members that change the collection that they are called on.
+    Mutators,
+    /// Members that add their last argument to a collection.
+    Adders,
+    /// Calls whose result has the elements of their first argument.
+    SameElements,
+    /// Calls that give a number of elements.
+    Length,
+    Enumerate,
+    Zip,
+    Range,
+    /// The method that building an object calls.
+    Constructor,
+    /// Methods that get their arguments by ways that cannot be followed.
+    IndirectlyCalled,
+    Super,
+    /// Calls and members that give an object's class.
+    ClassOf,
+    /// Names by which test runners find things.
+    TestNames,
+}

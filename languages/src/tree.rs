@@ -1,0 +1,175 @@
+//! The syntax tree that every language lowers its own to, and that the engine reasons about.
+
+use std::ops::Range;
+
+pub type NodeId = usize;
+pub type ScopeId = usize;
+
+/// The scope of the whole file.
+pub const FILE_SCOPE: ScopeId = 0;
+
+/// Nodes lie in pre-order, so a subtree is a range and no walk needs recursion. Spans are byte ranges of the text.
+#[derive(Debug, Default)]
+pub struct Tree {
+    pub nodes: Vec<Node>,
+    pub scopes: Vec<Scope>,
+    /// Each name that makes a variable, with the scope that holds the variable.
+    pub declarations: Vec<(ScopeId, NodeId)>,
+    pub imports: Vec<Import>,
+    /// The names that importing everything brings, where the file lists them.
+    pub exports: Option<Vec<String>>,
+    pub comments: Vec<Range<usize>>,
+}
+
+#[derive(Debug)]
+pub struct Node {
+    pub kind: Kind,
+    /// What it is to its parent.
+    pub role: Role,
+    pub span: Range<usize>,
+    /// The root is its own parent.
+    pub parent: NodeId,
+    /// One past its last descendant.
+    pub after: NodeId,
+    /// Where a name in this position is looked up first.
+    pub scope: ScopeId,
+}
+
+#[derive(Debug)]
+pub struct Scope {
+    pub node: NodeId,
+    pub parent: Option<ScopeId>,
+    /// Whether the scopes inside it see its names.
+    pub encloses: bool,
+    /// Whether reading one of its names before it is set finds a namesake further out.
+    pub falls_through: bool,
+}
+
+#[derive(Debug)]
+pub struct Import {
+    /// The module, as it is spelt.
+    pub module: String,
+    /// The name that the import binds, or the wildcard.
+    pub bound: NodeId,
+    pub takes: Takes,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Takes {
+    Module,
+    /// Without an alias, this is the bound name itself.
+    Member(NodeId),
+    Everything,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Class,
+    Function,
+    Lambda,
+    Comprehension,
+    Parameter(Passing),
+    Block,
+    Import,
+    /// An expression that stands as a statement.
+    Statement,
+    Assign,
+    /// An assignment with an operator.
+    Update,
+    /// A branch with a condition: a statement, an arm of one, an expression or a filter.
+    If,
+    ForEach,
+    While,
+    Try,
+    Handler,
+    With,
+    /// A name for an opened resource or a caught error.
+    Alias,
+    Switch,
+    Case,
+    /// A part of a case in which a bare name would capture.
+    Pattern,
+    Return,
+    Raise,
+    Break,
+    Continue,
+    Yield,
+    Await,
+    Call,
+    /// An argument passed by name.
+    Keyword,
+    Spread,
+    SpreadKeywords,
+    Member,
+    Index,
+    Slice,
+    Compare,
+    Logic,
+    Not,
+    Arithmetic,
+    Operator,
+    List,
+    Map,
+    Pair,
+    /// An identifier that is looked up in scopes.
+    Name(Access),
+    /// An identifier that is not: a member, a keyword.
+    Label,
+    Number,
+    Text,
+    /// Text in several parts, or with expressions in it.
+    Template,
+    /// Code whose own spelling becomes a value.
+    Echo,
+    Doc,
+    /// True, false or nothing.
+    Flag,
+    Other,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Write,
+    /// Declares that in this scope the name is the file's.
+    Global,
+    /// Declares that in this scope the name is an enclosing function's.
+    Outer,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Passing {
+    /// The object that a method is called on.
+    Receiver,
+    /// The class that a method is called on.
+    ClassReceiver,
+    Position,
+    Either,
+    Keyword,
+    Rest,
+    RestKeywords,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Name,
+    Decorator,
+    Base,
+    Annotation,
+    Body,
+    /// A body that runs only when the file is the main program.
+    MainBody,
+    Otherwise,
+    Condition,
+    Target,
+    /// What is assigned, returned, looped over, or the default.
+    Value,
+    Callee,
+    Argument,
+    Object,
+    Key,
+    /// An entry of the file's list of public names.
+    Export,
+    Part,
+}
