@@ -1,1 +1,3 @@
 //! Answers to typed questions, such as what to call a variable.
+
+pub mod builtin;

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use refactor_languages::syntax::{Found, Table};
 use refactor_languages::tree::{Kind, Role};
-use refactor_schemas::code::BlockerKind::{self, *};
 use refactor_schemas::code::Blocker;
+use refactor_schemas::code::BlockerKind::{self, *};
 
 use crate::bindings::Binding;
 use crate::file::File;
@@ -41,7 +41,9 @@ impl<'p> Blockers<'p> {
         for (call, class) in self.direct(node).built.clone() {
             // An object that touches nothing outside is data, unless it is kept to do work later.
             let is_kept = call.parent().child(Role::Target).is_some_and(|target| target.kind() == Kind::Member);
-            let works = class.descendants().any(|it| it.kind() == Kind::Function && it.file.syntax.objection_to(it.name()).is_none());
+            let works = class
+                .descendants()
+                .any(|it| it.kind() == Kind::Function && it.file.syntax.objection_to(it.name()).is_none());
             if !class.contains(call) && (is_kept && works || !self.reached(class).is_empty()) {
                 found.push((call, HiddenCollaborator));
             }
@@ -49,7 +51,10 @@ impl<'p> Blockers<'p> {
         found.sort_by_key(|(at, _)| (!node.contains(*at), &at.file.path, at.span().start));
         let mut blockers: Vec<Blocker> = Vec::new();
         for blocker in found.into_iter().map(|(at, kind)| blocker(at, kind)) {
-            let is_repeat = |it: &Blocker| (&it.path, it.kind, &it.what) == (&blocker.path, blocker.kind, &blocker.what) && (it.line == blocker.line || it.kind == GlobalState);
+            let is_repeat = |it: &Blocker| {
+                (&it.path, it.kind, &it.what) == (&blocker.path, blocker.kind, &blocker.what)
+                    && (it.line == blocker.line || it.kind == GlobalState)
+            };
             if !blockers.iter().any(is_repeat) {
                 blockers.push(blocker);
             }
@@ -64,7 +69,8 @@ impl<'p> Blockers<'p> {
             next += 1;
             let runs = |node: &Node| node.function().is_none() && !node.is_in_main();
             for import in file.tree.imports.iter().filter(|import| runs(&file.node(import.bound))) {
-                let module = if let Found::Path(path) = project.find_module(file, &import.module) { Some(path) } else { None };
+                let module =
+                    if let Found::Path(path) = project.find_module(file, &import.module) { Some(path) } else { None };
                 let member = if let Meaning::Module(path) = project.imported(file, import) { Some(path) } else { None };
                 for imported in module.into_iter().chain(member).filter_map(|path| project.file(&path).ok()) {
                     files.extend(Some(imported).filter(|imported| files.iter().all(|it| it.path != imported.path)));
@@ -111,7 +117,9 @@ fn scan<'p>(project: &'p Project, whole: Node<'p>) -> Direct<'p> {
             Meaning::Outside(name) if !is_part => {
                 let complains = || node.ancestors().any(|it| it.kind() == Kind::Handler);
                 let prints = at_import && node.file.syntax.lists(Table::Output, name) && !complains();
-                direct.found.extend(outside_kind(node, name).or(prints.then_some(ImportEffect)).map(|kind| (shown, kind)));
+                direct
+                    .found
+                    .extend(outside_kind(node, name).or(prints.then_some(ImportEffect)).map(|kind| (shown, kind)));
             }
             Meaning::Symbol(binding) if !at_import && is_shared_state(project, *binding, node) => {
                 direct.found.push((node, GlobalState));
@@ -131,7 +139,8 @@ fn scan<'p>(project: &'p Project, whole: Node<'p>) -> Direct<'p> {
 fn outside_kind(node: Node, name: &str) -> Option<BlockerKind> {
     let arguments = node.call().map(|call| call.all(Role::Argument).count());
     let counted = arguments.map(|count| format!("{name}({})", vec!["_"; count].join(",")));
-    let lists = |table| [Some(name), counted.as_deref()].into_iter().flatten().any(|it| node.file.syntax.lists(table, it));
+    let lists =
+        |table| [Some(name), counted.as_deref()].into_iter().flatten().any(|it| node.file.syntax.lists(table, it));
     let is_type = node.ancestors().chain([node]).any(|it| it.role() == Role::Annotation);
     OUTSIDE_KINDS.into_iter().find(|kind| lists(Table::Blocker(*kind))).filter(|_| !lists(Table::Harmless) && !is_type)
 }
@@ -142,7 +151,8 @@ fn member<'p>(project: &'p Project, access: Node<'p>, direct: &mut Direct<'p>) {
     let is_field = object.child(Role::Object).is_some_and(|owner| matches!(project.value(owner), Meaning::Instance(_)));
     let stores = access.file.named(object.name()).filter(|_| is_field).filter_map(|it| it.expression().assigned());
     let class = access.owners().find(|owner| owner.kind() == Kind::Class);
-    let stored = stores.filter(|value| class.is_some_and(|class| class.contains(*value))).map(|value| project.value(value));
+    let stored =
+        stores.filter(|value| class.is_some_and(|class| class.contains(*value))).map(|value| project.value(value));
     let held = stored.chain([project.value(object)]).find(|meaning| *meaning != Meaning::Unknown);
     let kind = match held {
         Some(Meaning::Instance(class)) => {
@@ -151,7 +161,9 @@ fn member<'p>(project: &'p Project, access: Node<'p>, direct: &mut Direct<'p>) {
             None
         }
         // In the function that made it, the making is the blocker.
-        Some(Meaning::Made(maker)) if is_field || object.binding().is_some_and(|it| it.owner().kind() == Kind::File) => {
+        Some(Meaning::Made(maker))
+            if is_field || object.binding().is_some_and(|it| it.owner().kind() == Kind::File) =>
+        {
             OUTSIDE_KINDS.into_iter().find(|kind| access.file.syntax.lists(Table::Blocker(*kind), &maker))
         }
         _ => None,
@@ -168,9 +180,11 @@ fn is_shared_state<'p>(project: &'p Project, binding: Binding<'p>, node: Node<'p
     }
     // Assigning through an object gives that object a field of its own.
     let is_own_field = |use_: Node<'p>| {
-        use_.role() == Role::Target && use_.child(Role::Object).is_some_and(|it| matches!(project.value(it), Meaning::Instance(_)))
+        use_.role() == Role::Target
+            && use_.child(Role::Object).is_some_and(|it| matches!(project.value(it), Meaning::Instance(_)))
     };
-    let uses = || binding.file.named(binding.name()).map(Node::expression).chain([node]).filter(|it| it.function().is_some());
+    let uses =
+        || binding.file.named(binding.name()).map(Node::expression).chain([node]).filter(|it| it.function().is_some());
     let same = |use_: &Node<'p>| project.meaning(*use_) == Meaning::Symbol(binding);
     let is_stateful = |class: Node<'p>| {
         let later = |it: &Node| it.function().is_some_and(|function| !function.is_in(Table::Constructor));
@@ -203,7 +217,9 @@ fn seam(at: Node, kind: BlockerKind) -> &'static str {
     let is_passed = object.and_then(Node::binding).is_some_and(|binding| binding.parameter().is_some());
     match kind {
         ImportEffect => "Link Substitution (no edit): replace what it calls before the import",
-        GlobalState => "Link Substitution (no edit): set the variable before each test; else Encapsulate Global References",
+        GlobalState => {
+            "Link Substitution (no edit): set the variable before each test; else Encapsulate Global References"
+        }
         HiddenCollaborator if in_constructor && is_kept => {
             "Supersede Instance Variable (no edit): replace the field; else Parameterize Constructor"
         }

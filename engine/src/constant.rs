@@ -41,7 +41,10 @@ pub fn plan<'p>(project: &'p Project, literals: &[Node<'p>], name: &str) -> Resu
         // `return"x"` and `1if x else 2` would run together.
         let gap = |touches: bool| if touches { " " } else { "" };
         let (before, after) = (&file.text()[..literal.span().start], &file.text()[literal.span().end..]);
-        plan.replace(literal, [gap(before.ends_with(is_word_part)), name, gap(after.starts_with(is_word_part))].concat())?;
+        plan.replace(
+            literal,
+            [gap(before.ends_with(is_word_part)), name, gap(after.starts_with(is_word_part))].concat(),
+        )?;
     }
     if file.global(name).is_some() {
         reusable(project, first, name)?;
@@ -78,13 +81,18 @@ fn reusable<'p>(project: &'p Project, first: Node<'p>, name: &str) -> Result<(),
     };
     // Code between the two could call the function before the constant is set.
     let (used, defined) = (first.top_statement().span(), constant.name.parent().span());
-    let mut between = first.file.root().descendants().filter(|node| (used.start..defined.end).contains(&node.span().start));
-    let runs = |node: Node| node.function().is_none() && (node == first || node.kind() == Kind::Call || node.role() == Role::Decorator);
+    let mut between =
+        first.file.root().descendants().filter(|node| (used.start..defined.end).contains(&node.span().start));
+    let runs = |node: Node| {
+        node.function().is_none() && (node == first || node.kind() == Kind::Call || node.role() == Role::Decorator)
+    };
     if between.any(runs) {
         return Err(constant.name.remark(format!("`{name}` is set only after this value may be needed")));
     }
     let references = project.references(binding)?;
-    if let Some(write) = references.iter().find(|node| node.kind() == Kind::Label && node.expression().role() == Role::Target) {
+    if let Some(write) =
+        references.iter().find(|node| node.kind() == Kind::Label && node.expression().role() == Role::Target)
+    {
         return Err(write.remark(format!("`{name}` is changed here, so it is no constant")));
     }
     reflection::not_in_strings(project, first.file, name)
@@ -95,8 +103,11 @@ fn free<'p>(project: &'p Project, first: Node<'p>, name: &str) -> Result<(), Rem
     globals::free_in(project, file, name, first)?;
     globals::free_in_star_importers(project, file, name, None)?;
     let lists_names = |node: &Node| node.function().is_none() || !project.is(*node, Table::ReadsOwnScope);
-    let listings = [Table::ReadsFileScope, Table::ReadsOwnScope].into_iter().flat_map(|table| project.uses_of(file, table));
-    let is_whole = |node: &Node| node.call().is_some_and(|call| call.positional().next().is_none() && call.parent().kind() != Kind::Index);
+    let listings =
+        [Table::ReadsFileScope, Table::ReadsOwnScope].into_iter().flat_map(|table| project.uses_of(file, table));
+    let is_whole = |node: &Node| {
+        node.call().is_some_and(|call| call.positional().next().is_none() && call.parent().kind() != Kind::Index)
+    };
     match listings.filter(is_whole).find(lists_names) {
         Some(listing) => Err(listing.remark(format!("`{}` would list the new constant", listing.parent().text()))),
         None => Ok(()),
@@ -132,7 +143,8 @@ fn definition(first: Node, name: &str) -> Result<(usize, String), Remark> {
     if above >= next.line() {
         return Err(next.remark("this statement shares its line, so no constant can go before it"));
     }
-    let ending = [above, next.line(), 1].into_iter().map(|line| &file.text()[file.line_span(line)][file.line(line).len()..]);
+    let ending =
+        [above, next.line(), 1].into_iter().map(|line| &file.text()[file.line_span(line)][file.line(line).len()..]);
     let ending = { ending }.find(|ending| !ending.is_empty()).unwrap_or("\n");
     let joins_block = neighbour.is_some_and(|it| Some(it) == anchor && it.line() == above);
     let blanks = (above + 1..next.line()).take_while(|line| file.line(*line).trim().is_empty()).count();
@@ -150,7 +162,8 @@ fn last_header_line(first_statement: Node) -> u32 {
     let file = first_statement.file;
     let mut lines = (1..first_statement.line()).rev().skip_while(|line| {
         // The first two lines may tell the system how to run the file, and must stay where they are.
-        let is_directive = *line <= 2 && file.comment_on(*line).is_some_and(|it| it.starts_with('!') || it.contains("coding"));
+        let is_directive =
+            *line <= 2 && file.comment_on(*line).is_some_and(|it| it.starts_with('!') || it.contains("coding"));
         file.comment_on(*line).is_some() && !is_directive
     });
     lines.find(|line| file.comment_on(*line).is_some()).unwrap_or(0)

@@ -37,11 +37,21 @@ impl File {
         }
         let tree = syntax.parse(text).map_err(|error| broken(error.offset, error.reason))?;
         let mut identifiers: HashMap<String, Vec<NodeId>> = HashMap::new();
-        for (id, node) in tree.nodes.iter().enumerate().filter(|(_, it)| matches!(it.kind, Kind::Name(_) | Kind::Label)) {
+        for (id, node) in tree.nodes.iter().enumerate().filter(|(_, it)| matches!(it.kind, Kind::Name(_) | Kind::Label))
+        {
             identifiers.entry(text[node.span.clone()].to_owned()).or_default().push(id);
         }
         let (bindings, lines) = (Bindings::of(&tree, text), line_starts(text));
-        Ok(Self { path: path.into(), syntax, is_test: language.is_test(path), source, tree, bindings, identifiers, lines })
+        Ok(Self {
+            path: path.into(),
+            syntax,
+            is_test: language.is_test(path),
+            source,
+            tree,
+            bindings,
+            identifiers,
+            lines,
+        })
     }
 
     pub fn text(&self) -> &str {

@@ -25,16 +25,23 @@ fn describe(project: &Project, target: &Target, wanted: fn(Node, Node) -> bool) 
         let (file, first) = (whole.file, fragments.len());
         let at_import = blockers.at_import(file);
         let tests: Vec<_> = project.tests_mentioning(file.syntax.module_name(&file.path));
-        for node in file.definitions().filter(|node| whole.contains(*node) && wanted(*node, whole) && !node.is_in_main()) {
+        for node in
+            file.definitions().filter(|node| whole.contains(*node) && wanted(*node, whole) && !node.is_in_main())
+        {
             let target = Target { path: file.path.clone(), symbol: Some(node.dotted_name()) };
-            let mentions = |text: &str| node.dotted_name().split('.').all(|name| has_word(text, name) || is_implied(node, name));
+            let mentions =
+                |text: &str| node.dotted_name().split('.').all(|name| has_word(text, name) || is_implied(node, name));
             let mut fragment = Fragment {
                 target,
                 first_line: node.line(),
                 last_line: node.last_line(),
                 complexity: complexity(node),
                 blockers: [blockers.of(node), at_import.clone()].concat(),
-                tested_by: tests.iter().filter(|(_, text)| mentions(text)).map(|(path, _)| (*path).to_owned()).collect(),
+                tested_by: tests
+                    .iter()
+                    .filter(|(_, text)| mentions(text))
+                    .map(|(path, _)| (*path).to_owned())
+                    .collect(),
             };
             // One name may have several definitions, such as a fallback, or the two halves of a property.
             match fragments[first..].iter_mut().find(|earlier| earlier.target == fragment.target) {

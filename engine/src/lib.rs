@@ -14,6 +14,7 @@ mod node;
 mod project;
 mod rename;
 mod source;
+mod words;
 
 pub use batch::{Batch, apply_all, check};
 pub use bindings::Binding;
@@ -28,3 +29,4 @@ pub use project::Project;
 pub use refactor_languages::syntax::Table;
 pub use refactor_languages::tree::{Kind, Passing, Role};
 pub use source::text_of;
+pub use words::{says_nothing, words_of};

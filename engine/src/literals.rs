@@ -7,15 +7,23 @@ use crate::node::Node;
 #[derive(Clone, Copy)]
 pub enum Purpose<'p> {
     /// The operator reads as if the literal stood on its right.
-    Compared { with: Node<'p>, operator: &'p str },
+    Compared {
+        with: Node<'p>,
+        operator: &'p str,
+    },
     /// One of the values that something is looked for among.
     Among(Node<'p>),
     /// Stored in a variable, a field or an entry.
     Stored(Node<'p>),
     /// The default of a parameter.
     Default(Node<'p>),
-    Argument { call: Node<'p> },
-    Operand { with: Node<'p>, operator: &'p str },
+    Argument {
+        call: Node<'p>,
+    },
+    Operand {
+        with: Node<'p>,
+        operator: &'p str,
+    },
     Returned,
     Other,
 }
@@ -44,12 +52,17 @@ impl<'p> Node<'p> {
         let parent = self.parent();
         let purpose = match parent.kind() {
             Kind::Compare => self.beside().map(|(with, operator, on_right)| {
-                let mirrored = [("<", ">"), (">", "<"), ("<=", ">="), (">=", "<="), ("in", "holds"), ("not in", "holds")];
+                let mirrored =
+                    [("<", ">"), (">", "<"), ("<=", ">="), (">=", "<="), ("in", "holds"), ("not in", "holds")];
                 let flipped = mirrored.into_iter().find(|pair| pair.0 == operator && !on_right);
                 Purpose::Compared { with, operator: flipped.map_or(operator, |pair| pair.1) }
             }),
-            Kind::List if parent.parent().kind() == Kind::Compare => parent.beside().map(|(with, ..)| Purpose::Among(with)),
-            Kind::Arithmetic | Kind::Update => self.beside().map(|(with, operator, _)| Purpose::Operand { with, operator }),
+            Kind::List if parent.parent().kind() == Kind::Compare => {
+                parent.beside().map(|(with, ..)| Purpose::Among(with))
+            }
+            Kind::Arithmetic | Kind::Update => {
+                self.beside().map(|(with, operator, _)| Purpose::Operand { with, operator })
+            }
             Kind::Assign => parent.child(Role::Target).map(Purpose::Stored),
             Kind::Pair if self.role() == Role::Value => parent.child(Role::Key).map(Purpose::Stored),
             Kind::Parameter(_) => Some(Purpose::Default(parent)),

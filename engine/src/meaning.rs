@@ -74,7 +74,8 @@ impl Project {
     pub(crate) fn uses_of<'p>(&'p self, file: &'p File, table: Table) -> Vec<Node<'p>> {
         let named = last_words(file, table).flat_map(|word| file.named(word));
         let aliases = |node: Node<'p>| node.import().and_then(|import| file.node(import.bound).binding());
-        let spelt = named.flat_map(|node| aliases(node).into_iter().flat_map(Binding::mentions).chain([node.expression()]));
+        let spelt =
+            named.flat_map(|node| aliases(node).into_iter().flat_map(Binding::mentions).chain([node.expression()]));
         spelt.filter(|node| node.import().is_none() && self.is(*node, table)).collect()
     }
 
@@ -153,7 +154,9 @@ impl<'p> Trail<'p> {
                 node.child(Role::Object).map_or(Meaning::Unknown, |object| trail.member(trail.value(object), node))
             }
             (Kind::Call, _) => trail.result(node).unwrap_or(Meaning::Unknown),
-            (Kind::Number | Kind::Text | Kind::Template | Kind::List | Kind::Map | Kind::Comprehension, _) => Meaning::Plain,
+            (Kind::Number | Kind::Text | Kind::Template | Kind::List | Kind::Map | Kind::Comprehension, _) => {
+                Meaning::Plain
+            }
             _ => Meaning::Unknown,
         }
     }
@@ -196,7 +199,9 @@ impl<'p> Trail<'p> {
         }
         let outside = stars(file).filter(|star| self.project.find_module(file, &star.module) == Found::Outside).last();
         match outside {
-            Some(star) if !file.syntax.lists(Table::Builtins, name) => Meaning::Outside(format!("{}.{name}", star.module)),
+            Some(star) if !file.syntax.lists(Table::Builtins, name) => {
+                Meaning::Outside(format!("{}.{name}", star.module))
+            }
             _ => Meaning::Outside(name.into()),
         }
     }

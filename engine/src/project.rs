@@ -100,14 +100,17 @@ impl Project {
 
     /// The files that have the word, provided that all of them parse.
     pub(crate) fn all_mentioning(&self, word: &str) -> Result<Vec<&File>, Remark> {
-        let explain = |remark: Remark| Remark { reason: format!("`{word}` may be used here, but {}", remark.reason), ..remark };
+        let explain =
+            |remark: Remark| Remark { reason: format!("`{word}` may be used here, but {}", remark.reason), ..remark };
         self.parse_mentioning(word).into_iter().map(|file| file.map_err(explain)).collect()
     }
 
     /// The test files that have the word, with their text.
     pub(crate) fn tests_mentioning(&self, word: &str) -> Vec<(&str, &str)> {
-        let tests = self.listing().sources.iter().filter(|(path, _)| language_of(path).is_some_and(|it| it.is_test(path)));
-        let read = tests.filter_map(|(path, slot)| Some((path.as_str(), self.source(path, slot).as_ref().ok()?.text.as_str())));
+        let tests =
+            self.listing().sources.iter().filter(|(path, _)| language_of(path).is_some_and(|it| it.is_test(path)));
+        let read = tests
+            .filter_map(|(path, slot)| Some((path.as_str(), self.source(path, slot).as_ref().ok()?.text.as_str())));
         read.filter(|(_, text)| has_word(text, word)).collect()
     }
 
@@ -162,7 +165,10 @@ impl Project {
         let paths: Vec<&str> = inside.filter(is_source).collect();
         if paths.is_empty() {
             let folder = if folder.is_empty() { "The project" } else { folder };
-            return Err(bad_input(format!("{folder} has no source files in a supported language, tests aside."), supported()));
+            return Err(bad_input(
+                format!("{folder} has no source files in a supported language, tests aside."),
+                supported(),
+            ));
         }
         Ok(paths)
     }
@@ -194,7 +200,9 @@ fn list(root: &Path) -> Listing {
 
 fn find_symbol<'p>(file: &'p File, symbol: &str) -> Result<Node<'p>, Failure> {
     file.definitions().find(|node| node.dotted_name() == symbol).ok_or_else(|| {
-        let distance = |node: &Node| strsim::levenshtein(&node.dotted_name(), symbol).min(strsim::levenshtein(node.name(), symbol));
+        let distance = |node: &Node| {
+            strsim::levenshtein(&node.dotted_name(), symbol).min(strsim::levenshtein(node.name(), symbol))
+        };
         let next = match file.definitions().min_by_key(distance) {
             Some(nearest) => format!("Did you mean {}::{}?", file.path, nearest.dotted_name()),
             None => "It defines none, so name the whole file.".into(),

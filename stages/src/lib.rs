@@ -1,1 +1,3 @@
 //! The stages of a session and the steps of a refactoring.
+
+pub mod steps;

@@ -20,7 +20,9 @@ pub fn none(binding: Binding, new: &str) -> Result<(), Remark> {
     unused(file, &redirects.map(Node::scope).chain([binding.scope()]).collect::<Vec<_>>(), new)?;
     // At the top of a file or class, one name can be now this variable and now a namesake further out.
     let is_global = binding.scope() == FILE_SCOPE;
-    let has_namesake = file.syntax.lists(Table::Builtins, old) || stars(file).next().is_some() || !is_global && file.global(old).is_some();
+    let has_namesake = file.syntax.lists(Table::Builtins, old)
+        || stars(file).next().is_some()
+        || !is_global && file.global(old).is_some();
     let is_conditional = is_global && binding.first().parent().parent().kind() != Kind::File;
     let unsure = binding.early_read().or(is_conditional.then(|| binding.first())).filter(|_| has_namesake);
     let from_class = file.named(old).filter(|_| is_global).find_map(early_in_class);
@@ -30,7 +32,8 @@ pub fn none(binding: Binding, new: &str) -> Result<(), Remark> {
 /// Under the new name, the mention must not find something nearer.
 pub fn unhidden(mention: Node, new: &str) -> Result<(), Remark> {
     let file = mention.file;
-    let Some(scope) = file.searched(mention.scope(), mention.text()).into_iter().find(|it| file.claims(*it, new)) else {
+    let Some(scope) = file.searched(mention.scope(), mention.text()).into_iter().find(|it| file.claims(*it, new))
+    else {
         return Ok(());
     };
     let taken = file.binding_in(scope, new).map_or(mention, Binding::first);

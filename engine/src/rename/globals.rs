@@ -76,7 +76,8 @@ impl<'p> Rename<'p, '_> {
             Some(own) => own == binding || project.meaning(own.first()) == Meaning::Symbol(binding),
             None => project.starred(file, old).contains(&Meaning::Symbol(binding)),
         };
-        let mut entries = file.root().descendants().filter(|it| is_ours && it.role() == Role::Export && it.content() == old);
+        let mut entries =
+            file.root().descendants().filter(|it| is_ours && it.role() == Role::Export && it.content() == old);
         entries.try_for_each(|entry| {
             let (before, after) = entry.text().rsplit_once(old).unwrap_or_default();
             self.plan.replace(entry, [before, self.new, after].concat())
@@ -90,11 +91,14 @@ impl<'p> Rename<'p, '_> {
             let imported = project.imported(file, import);
             imported == ours || imported == Meaning::Unknown
         } else if let Some(object) = node.expression().child(Role::Object) {
-            let is_imported = object.descendants().filter_map(Node::binding).take(1).any(|it| it.first().import().is_some());
+            let is_imported =
+                object.descendants().filter_map(Node::binding).take(1).any(|it| it.first().import().is_some());
             let loads = !project.uses_of(file, Table::ImportsByName).is_empty();
             match project.value(object) {
                 Meaning::Module(_) => project.meaning(node.expression()) == Meaning::Unknown,
-                Meaning::Unknown => loads || is_imported && project.meaning(object) == Meaning::Unknown && object.is_identifier(),
+                Meaning::Unknown => {
+                    loads || is_imported && project.meaning(object) == Meaning::Unknown && object.is_identifier()
+                }
                 Meaning::Made(_) => loads,
                 _ => false,
             }
@@ -103,7 +107,11 @@ impl<'p> Rename<'p, '_> {
             let is_lost = || stars(file).any(|star| project.find_module(file, &star.module) == Found::Unclear);
             is_global && (project.starred(file, self.old).contains(&ours) || node.binding().is_none() && is_lost())
         };
-        if is_unsure { Err(node.remark(format!("cannot tell whether this `{}` is the one renamed", self.old))) } else { Ok(()) }
+        if is_unsure {
+            Err(node.remark(format!("cannot tell whether this `{}` is the one renamed", self.old)))
+        } else {
+            Ok(())
+        }
     }
 
     /// Whoever is handed the module itself can reach all its names.
@@ -114,12 +122,16 @@ impl<'p> Rename<'p, '_> {
             let aliases = file.tree.imports.iter().filter_map(|import| file.node(import.bound).binding());
             let uses = aliases.flat_map(Binding::mentions).chain(file.named(word).map(Node::expression));
             let is_by_fixed_name = |node: &Node| {
-                node.receiving_call().and_then(|call| call.positional().nth(1)).is_some_and(|it| it.kind() == Kind::Text)
+                node.receiving_call()
+                    .and_then(|call| call.positional().nth(1))
+                    .is_some_and(|it| it.kind() == Kind::Text)
                     || node.receiving_call().is_some_and(|call| project.calls(call, Table::MemberByName))
             };
             let mut loose = uses.filter(|it| reflection::escapes(project, *it) && !is_by_fixed_name(it));
             if let Some(node) = loose.find(|it| project.meaning(*it) == itself) {
-                return Err(node.remark(format!("the module `{word}` is used as a value, so any of its names may be reached")));
+                return Err(
+                    node.remark(format!("the module `{word}` is used as a value, so any of its names may be reached"))
+                );
             }
         }
         Ok(())
@@ -136,7 +148,8 @@ fn unknown_star<'p>(project: &Project, file: &'p File) -> Option<Node<'p>> {
 pub fn free_in<'p>(project: &'p Project, file: &'p File, name: &str, needed: Node<'p>) -> Result<(), Remark> {
     capture::unused(file, &[FILE_SCOPE], name)?;
     let is_later = |star: &Node| star.file.path == needed.file.path && star.id > needed.id;
-    let supplier = stars(file).map(|star| file.node(star.bound)).next().filter(|_| !project.starred(file, name).is_empty());
+    let supplier =
+        stars(file).map(|star| file.node(star.bound)).next().filter(|_| !project.starred(file, name).is_empty());
     if let Some(star) = supplier.or(unknown_star(project, file).filter(is_later)) {
         return Err(star.remark(format!("an import of everything may already supply `{name}`")));
     }
@@ -153,7 +166,12 @@ pub fn free_in<'p>(project: &'p Project, file: &'p File, name: &str, needed: Nod
 }
 
 /// Files that import everything from `module` would get the new name too, which `replaces` an old one or is added.
-pub fn free_in_star_importers(project: &Project, module: &File, name: &str, replaces: Option<&str>) -> Result<(), Remark> {
+pub fn free_in_star_importers(
+    project: &Project,
+    module: &File,
+    name: &str,
+    replaces: Option<&str>,
+) -> Result<(), Remark> {
     let is_listed = module.tree.exports.is_some() && replaces.is_some_and(|old| exports(module, old));
     if !is_listed && !exports(module, name) {
         return Ok(());
@@ -162,7 +180,8 @@ pub fn free_in_star_importers(project: &Project, module: &File, name: &str, repl
     while let Some(&module) = modules.get(next) {
         next += 1;
         for file in project.mentioning(module.syntax.module_name(&module.path)) {
-            let takes_all = stars(file).any(|it| project.find_module(file, &it.module) == Found::Path(module.path.clone()));
+            let takes_all =
+                stars(file).any(|it| project.find_module(file, &it.module) == Found::Path(module.path.clone()));
             if takes_all && modules.iter().all(|it| it.path != file.path) {
                 free_in(project, file, name, module.root())?;
                 modules.push(file);

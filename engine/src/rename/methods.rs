@@ -37,7 +37,9 @@ impl<'p> Family<'p> {
             let new: Vec<Node> = project.relatives(class)?.into_iter().filter(|it| !relatives.contains(it)).collect();
             relatives.extend(new);
             for other in classed.iter().filter_map(|(_, class)| *class) {
-                if !classes.contains(&other) && (relatives.contains(&other) || project.ancestors(other).contains(&class)) {
+                if !classes.contains(&other)
+                    && (relatives.contains(&other) || project.ancestors(other).contains(&class))
+                {
                     classes.push(other);
                 }
             }
@@ -48,7 +50,8 @@ impl<'p> Family<'p> {
         // Only if nothing else goes by the name can an object of unknown class be taken for one of ours.
         let is_namesake = |(node, class): &(Node, Option<Node>)| {
             let is_global = node.is_write() && node.binding().is_some_and(|it| it.owner().kind() == Kind::File);
-            let is_member = node.is_write() && class.is_some() || node.kind() == Kind::Label && node.expression().role() == Role::Target;
+            let is_member = node.is_write() && class.is_some()
+                || node.kind() == Kind::Label && node.expression().role() == Role::Target;
             is_global || is_member && !is_ours(class)
         };
         let is_unique = !method.first().is_in(Table::CommonMembers) && !classed.iter().any(is_namesake);
@@ -70,24 +73,38 @@ impl<'p> Family<'p> {
     fn explains(&self, object: Node<'p>) -> bool {
         let alike = object.file.named(object.name()).map(Node::expression);
         let same = alike.filter(|other| other.binding() == object.binding() && other.text() == object.text());
-        let mut members = same.filter(|it| it.role() == Role::Object && it.parent().kind() == Kind::Member).map(Node::parent);
-        members.all(|member| self.relatives.iter().any(|class| class.file.named(member.name()).any(|it| class.contains(it))))
+        let mut members =
+            same.filter(|it| it.role() == Role::Object && it.parent().kind() == Kind::Member).map(Node::parent);
+        members.all(|member| {
+            self.relatives.iter().any(|class| class.file.named(member.name()).any(|it| class.contains(it)))
+        })
     }
 
     /// A base from outside the project may define or call any method.
     pub fn is_all_in_sight(&self, project: &'p Project) -> Result<(), Remark> {
         let method = self.methods[0].first();
         let is_outside = |base: &Node<'p>| matches!(project.base(*base), Meaning::Outside(_));
-        let has_members = |base: &Node| !base.file.syntax.lists(Table::EmptyBases, base.topic()) && base.kind() != Kind::Keyword;
+        let has_members =
+            |base: &Node| !base.file.syntax.lists(Table::EmptyBases, base.topic()) && base.kind() != Kind::Keyword;
         for &class in &self.relatives {
-            let plain = class.all(Role::Base).filter(is_outside).filter(has_members).filter(|_| method.is_in(Table::CommonMembers));
+            let plain = class
+                .all(Role::Base)
+                .filter(is_outside)
+                .filter(has_members)
+                .filter(|_| method.is_in(Table::CommonMembers));
             if let Some(base) = project.foreign_bases(class).chain(plain).next() {
-                return Err(base.remark(format!("`{}` is out of sight, and may define or call `{}`", base.text(), method.text())));
+                return Err(base.remark(format!(
+                    "`{}` is out of sight, and may define or call `{}`",
+                    base.text(),
+                    method.text()
+                )));
             }
             reflection::plainly_decorated(project, class)?;
         }
         if method.is_in(Table::ProtocolMembers) {
-            return Err(method.remark(format!("library code may call `{}` on objects that it is handed", method.text())));
+            return Err(
+                method.remark(format!("library code may call `{}` on objects that it is handed", method.text()))
+            );
         }
         Ok(())
     }
@@ -97,8 +114,10 @@ impl<'p> Family<'p> {
 fn may_stand_in<'p>(project: &'p Project, class: Node<'p>, mention: Node<'p>) -> bool {
     let ancestors = project.ancestors(class);
     let sets = |it: Node| it.is_write() || it.expression().role() == Role::Target;
-    let has_own = ancestors.iter().any(|class| class.file.named(mention.text()).any(|it| class.contains(it) && sets(it)));
-    let bases: Vec<Meaning> = ancestors.iter().flat_map(|it| project.foreign_bases(*it)).map(|it| project.base(it)).collect();
+    let has_own =
+        ancestors.iter().any(|class| class.file.named(mention.text()).any(|it| class.contains(it) && sets(it)));
+    let bases: Vec<Meaning> =
+        ancestors.iter().flat_map(|it| project.foreign_bases(*it)).map(|it| project.base(it)).collect();
     bases.iter().any(|base| !matches!(base, Meaning::Outside(_))) || !has_own && bases.is_empty()
 }
 
@@ -139,17 +158,20 @@ impl<'p> Rename<'p, '_> {
         let (project, new, at) = (self.project, self.new, family.methods[0].first());
         let syntax = at.file.syntax;
         let mut bases = family.relatives.iter().flat_map(|class| class.all(Role::Base));
-        let inherits = bases.any(|it| project.base(it).as_class().is_none() && !syntax.lists(Table::EmptyBases, it.topic()));
+        let inherits =
+            bases.any(|it| project.base(it).as_class().is_none() && !syntax.lists(Table::EmptyBases, it.topic()));
         if syntax.lists(Table::ProtocolMembers, new) || inherits && syntax.lists(Table::CommonMembers, new) {
             return Err(at.remark(format!("library code may call a method named `{new}`")));
         }
-        let is_taken = |node: &Node<'p>| match node.expression().child(Role::Object).map(|object| project.value(object)) {
+        let is_taken = |node: &Node<'p>| match node.expression().child(Role::Object).map(|object| project.value(object))
+        {
             Some(Meaning::Unknown) => node.expression().role() == Role::Target,
             Some(object) => concerns(&object),
             None => node.binding().is_some_and(|binding| family.relatives.contains(&binding.owner())),
         };
         for file in project.all_mentioning(new)? {
-            let probe = file.strings().find(|it| it.content() == new && project.calls(it.parent(), Table::MemberByName));
+            let probe =
+                file.strings().find(|it| it.content() == new && project.calls(it.parent(), Table::MemberByName));
             if let Some(taken) = file.named(new).find(is_taken).or(probe) {
                 return Err(taken.remark(format!("objects of this class may already have a member `{new}`")));
             }

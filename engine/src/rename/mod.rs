@@ -49,7 +49,9 @@ fn subject<'p>(project: &'p Project, at: Node<'p>) -> Result<Binding<'p>, Remark
         _ if at.kind() == Kind::Label && at.parent().kind() == Kind::Keyword => by_keyword(),
         _ => None,
     };
-    binding.ok_or_else(|| at.remark(format!("`{}` is not a variable, parameter or function that the project defines", at.text())))
+    binding.ok_or_else(|| {
+        at.remark(format!("`{}` is not a variable, parameter or function that the project defines", at.text()))
+    })
 }
 
 struct Rename<'p, 'n> {

@@ -30,17 +30,20 @@ impl<'p> Rename<'p, '_> {
             reflection::plainly_decorated(project, function)?;
             let runner_calls = function.file.is_test && function.is_in(Table::TestNames);
             if runner_calls || function.is_in(Table::IndirectlyCalled) {
-                return Err(function.remark(format!("`{}` gets its arguments in ways that cannot be followed", function.name())));
+                return Err(function
+                    .remark(format!("`{}` gets its arguments in ways that cannot be followed", function.name())));
             }
         }
         let mut is_passed_by_name = false;
         for &reference in &callable.uses {
             if reflection::escapes(project, reference) {
-                return Err(reference.remark(format!("`{}` is used as a value, so it may be called with `{old}=`", reference.text())));
+                return Err(reference
+                    .remark(format!("`{}` is used as a value, so it may be called with `{old}=`", reference.text())));
             }
             is_passed_by_name |= reference.call().map_or(Ok(false), |call| self.keyword_in(call, parameter))?;
         }
-        let may_name = |doubt: &&Node| doubt.call().map_or(doubt.role() != Role::Target, |call| self.names_either(call));
+        let may_name =
+            |doubt: &&Node| doubt.call().map_or(doubt.role() != Role::Target, |call| self.names_either(call));
         if let Some(doubt) = callable.doubtful.iter().find(may_name) {
             return Err(doubt.remark(format!("cannot tell whether `{}` is passed `{old}` by name", doubt.text())));
         }
@@ -55,7 +58,8 @@ impl<'p> Rename<'p, '_> {
                     }
                 }
                 None if is_passed_by_name => {
-                    return Err(function.remark(format!("this `{}` has no parameter `{old}`, which callers name", function.name())));
+                    return Err(function
+                        .remark(format!("this `{}` has no parameter `{old}`, which callers name", function.name())));
                 }
                 None => {}
             }
@@ -81,7 +85,8 @@ impl<'p> Rename<'p, '_> {
     }
 
     fn names_either(&self, call: Node) -> bool {
-        let is_either = |keyword: Node| keyword.kind() == Kind::Keyword && [self.old, self.new].contains(&keyword.name());
+        let is_either =
+            |keyword: Node| keyword.kind() == Kind::Keyword && [self.old, self.new].contains(&keyword.name());
         call.all(Role::Argument).any(|it| it.kind() == Kind::SpreadKeywords || is_either(it))
     }
 
@@ -90,8 +95,10 @@ impl<'p> Rename<'p, '_> {
         let expressions = |nodes: Vec<Node<'p>>| nodes.into_iter().map(Node::expression).collect();
         let Some(binding) = function.child(Role::Name).and_then(Node::binding) else {
             // A function without a name is followed as far as the local variable that holds it.
-            let holder = function.parent().child(Role::Target).and_then(Node::binding).filter(|it| it.writes().count() == 1);
-            let holder = holder.filter(|it| it.owner().kind() != Kind::Class && it.first().assigned() == Some(function));
+            let holder =
+                function.parent().child(Role::Target).and_then(Node::binding).filter(|it| it.writes().count() == 1);
+            let holder =
+                holder.filter(|it| it.owner().kind() != Kind::Class && it.first().assigned() == Some(function));
             let uses = holder.map_or(Ok(vec![function]), |holder| project.references(holder))?;
             let uses = uses.into_iter().filter(|it| !it.is_write()).collect();
             return Ok(Callable { functions: vec![function], uses: expressions(uses), doubtful: Vec::new() });
@@ -108,7 +115,9 @@ impl<'p> Rename<'p, '_> {
         } else {
             callable.uses = expressions(project.references(binding)?);
             let named = project.mentioning(binding.name()).into_iter().flat_map(|file| file.named(binding.name()));
-            let unknown = named.map(Node::expression).filter(|it| it.call().is_some() && project.meaning(*it) == Meaning::Unknown);
+            let unknown = named
+                .map(Node::expression)
+                .filter(|it| it.call().is_some() && project.meaning(*it) == Meaning::Unknown);
             callable.doubtful = unknown.filter(|_| binding.owner().kind() == Kind::File).collect();
         }
         if let Some(other) = bindings.iter().flat_map(|it| it.writes()).find(|it| !it.parent().is_definition()) {
@@ -137,8 +146,14 @@ impl<'p> Rename<'p, '_> {
             matches!(callee, Some(Meaning::Unknown | Meaning::Made(_))) && self.names_either(*call)
         };
         let may_name = match project.file(&remark.path) {
-            Ok(file) => file.root().descendants().any(|it| is_blind(&it)) || file.strings().any(|it| it.content().contains(&format!("{}=", self.old))),
-            Err(_) => project.companions(home.syntax).iter().any(|(path, _, text)| *path == remark.path && text.contains(&format!("{}=", self.old))),
+            Ok(file) => {
+                file.root().descendants().any(|it| is_blind(&it))
+                    || file.strings().any(|it| it.content().contains(&format!("{}=", self.old)))
+            }
+            Err(_) => project
+                .companions(home.syntax)
+                .iter()
+                .any(|(path, _, text)| *path == remark.path && text.contains(&format!("{}=", self.old))),
         };
         if may_name { Err(remark) } else { Ok(()) }
     }
@@ -152,14 +167,20 @@ impl<'p> Rename<'p, '_> {
         for &derived in descendants.iter().filter(|it| inherits(it)) {
             reflection::plainly_decorated(project, derived)?;
             let ancestors = project.ancestors(derived);
-            let allocator = ancestors.iter().flat_map(|it| it.descendants()).find(|it| it.is_definition() && it.is_in(Table::IndirectlyCalled));
+            let allocator = ancestors
+                .iter()
+                .flat_map(|it| it.descendants())
+                .find(|it| it.is_definition() && it.is_in(Table::IndirectlyCalled));
             if let Some(other) = ancestors.iter().flat_map(|it| project.foreign_bases(*it)).next().or(allocator) {
                 return Err(other.remark(format!("`{}` may also be handed the constructor's arguments", other.name())));
             }
             let is_only_a_type = |node: &Node| {
                 let mut around = node.ancestors().chain([*node]);
                 around.any(|it| matches!(it.role(), Role::Base | Role::Annotation))
-                    || matches!(node.parent().kind(), Kind::Handler | Kind::Alias | Kind::Raise | Kind::Compare | Kind::Pattern)
+                    || matches!(
+                        node.parent().kind(),
+                        Kind::Handler | Kind::Alias | Kind::Raise | Kind::Compare | Kind::Pattern
+                    )
                     || node.parent().kind() == Kind::List && !reflection::escapes(project, node.parent())
             };
             let references = project.class_references(derived)?.into_iter().map(Node::expression);
@@ -171,7 +192,9 @@ impl<'p> Rename<'p, '_> {
             let Some(callee) = call.child(Role::Callee) else { continue };
             let on_super = callee.child(Role::Object).is_some_and(|it| matches!(project.value(it), Meaning::Super(_)));
             match project.value(callee) {
-                Meaning::SomeClass(some) if project.descendants(some)?.iter().all(inherits) => callable.uses.push(callee),
+                Meaning::SomeClass(some) if project.descendants(some)?.iter().all(inherits) => {
+                    callable.uses.push(callee)
+                }
                 Meaning::SomeClass(_) => callable.doubtful.push(callee),
                 _ if on_super && !is_linear && callee.is_in(Table::Constructor) => callable.doubtful.push(callee),
                 Meaning::Symbol(binding) if binding == constructor => callable.uses.push(callee),
@@ -180,7 +203,9 @@ impl<'p> Rename<'p, '_> {
         }
         let is_blind = |callee: &Node<'p>| {
             let builds = callee.is_in(Table::Constructor) || callee.file.syntax.lists(Table::ClassOf, callee.topic());
-            callee.role() == Role::Callee && (builds || callee.name() == class.name()) && !callable.uses.contains(callee)
+            callee.role() == Role::Callee
+                && (builds || callee.name() == class.name())
+                && !callable.uses.contains(callee)
                 && [Meaning::Unknown, Meaning::Symbol(constructor)].contains(&project.value(*callee))
         };
         let nearby = project.mentioning(class.name()).into_iter().flat_map(|file| file.root().descendants());

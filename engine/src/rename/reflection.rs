@@ -15,8 +15,10 @@ pub fn scope_is_unread<'p>(project: &'p Project, owner: Node<'p>) -> Result<(), 
     let (file, is_file) = (owner.file, owner.kind() == Kind::File);
     let arguments = |node: &Node| node.call().map(|call| call.positional().count());
     let in_sight = |node: &Node<'p>| !is_file && owner.kind() != Kind::Class || node.owners().next() == Some(owner);
-    let own = project.uses_of(file, Table::ReadsOwnScope).into_iter().filter(|it| arguments(it) == Some(0)).filter(in_sight);
-    let has_environment = |node: &Node| node.call().and_then(|it| it.positional().nth(1)).is_some_and(|it| it.kind() != Kind::Flag);
+    let own =
+        project.uses_of(file, Table::ReadsOwnScope).into_iter().filter(|it| arguments(it) == Some(0)).filter(in_sight);
+    let has_environment =
+        |node: &Node| node.call().and_then(|it| it.positional().nth(1)).is_some_and(|it| it.kind() != Kind::Flag);
     let any = project.uses_of(file, Table::ReadsAnyScope).into_iter().filter(|it| !has_environment(it));
     let global = if is_file { project.uses_of(file, Table::ReadsFileScope) } else { Vec::new() };
     // What one function reads from the stack are the variables of those that call it.
@@ -40,7 +42,9 @@ pub fn not_in_strings(project: &Project, home: &File, name: &str) -> Result<(), 
     for (path, kind, text) in project.companions(syntax) {
         let refers = |at: &usize| match kind {
             Companion::Code => true,
-            Companion::Script(program) => text.lines().next().is_some_and(|it| it.starts_with("#!") && it.contains(program)),
+            Companion::Script(program) => {
+                text.lines().next().is_some_and(|it| it.starts_with("#!") && it.contains(program))
+            }
             Companion::Settings => text[..*at].ends_with([':', '.']) && has_word(text, module),
             Companion::Documentation => false,
         };
@@ -94,7 +98,8 @@ fn may_spell(expression: Node, name: &str) -> bool {
     let expression = held.unwrap_or(expression);
     let joins = |node: &Node| matches!(node.kind(), Kind::Arithmetic | Kind::Template) || node.role() == Role::Callee;
     let is_format = |node: &Node| node.kind() == Kind::Call && node.text().contains('{');
-    let mut leftmost = std::iter::successors(Some(expression), |it| it.children().next().filter(|_| joins(it) || is_format(it)));
+    let mut leftmost =
+        std::iter::successors(Some(expression), |it| it.children().next().filter(|_| joins(it) || is_format(it)));
     let start = leftmost.find(|node| node.kind() == Kind::Text).map_or("", Node::content);
     name.starts_with(start.split(['%', '{', '\\']).next().unwrap_or_default())
 }
@@ -110,10 +115,15 @@ pub fn escapes(project: &Project, reference: Node) -> bool {
 
 /// Nothing in the project may ask a function that it was handed for its name.
 pub fn no_name_is_read(project: &Project, home: &File) -> Result<(), Remark> {
-    let labels = last_words(home, Table::Introspection).flat_map(|word| project.mentioning(word).into_iter().flat_map(|it| it.named(word)));
-    let is_class = |object: Node| home.syntax.lists(Table::ClassOf, object.topic()) || project.value(object).class().is_some();
-    let mut reads = labels.map(Node::expression).filter(|it| it.child(Role::Object).is_some_and(|object| !is_class(object)));
-    reads.next().map_or(Ok(()), |read| Err(read.remark(format!("the function is passed as a value, and `{}` may show its name", read.text()))))
+    let labels = last_words(home, Table::Introspection)
+        .flat_map(|word| project.mentioning(word).into_iter().flat_map(|it| it.named(word)));
+    let is_class =
+        |object: Node| home.syntax.lists(Table::ClassOf, object.topic()) || project.value(object).class().is_some();
+    let mut reads =
+        labels.map(Node::expression).filter(|it| it.child(Role::Object).is_some_and(|object| !is_class(object)));
+    reads.next().map_or(Ok(()), |read| {
+        Err(read.remark(format!("the function is passed as a value, and `{}` may show its name", read.text())))
+    })
 }
 
 pub fn plainly_decorated(project: &Project, definition: Node) -> Result<(), Remark> {

@@ -79,8 +79,16 @@ impl Lowering<'_> {
             "expression_statement" if only(&["assignment", "augmented_assignment"]) => return unwrapped(),
             // The grammar binds the star of `*a.b` to `a`.
             "list_splat" if matches!(item.role, Role::Object | Role::Callee) => return unwrapped(),
-            "parenthesized_expression" | "argument_list" | "decorator" | "type" | "else_clause" | "finally_clause"
-            | "with_clause" | "with_item" | "as_pattern_target" | "format_specifier" => return unwrapped(),
+            "parenthesized_expression"
+            | "argument_list"
+            | "decorator"
+            | "type"
+            | "else_clause"
+            | "finally_clause"
+            | "with_clause"
+            | "with_item"
+            | "as_pattern_target"
+            | "format_specifier" => return unwrapped(),
             "string_start" | "string_end" => {}
             _ => return self.plain(item, &children),
         }
@@ -188,7 +196,8 @@ impl Lowering<'_> {
         let kind = self.kind_of(definition.unwrap_or(item.raw));
         let parent = self.add(item, kind);
         let inner = self.open_scope(parent, item.scope);
-        let decorated = |name| children.iter().any(|(_, raw)| raw.kind() == "decorator" && self.source(*raw).contains(name));
+        let decorated =
+            |name| children.iter().any(|(_, raw)| raw.kind() == "decorator" && self.source(*raw).contains(name));
         let is_new = children.iter().any(|(field, raw)| *field == "name" && self.source(*raw) == "__new__");
         let receiver = match (kind, self.scope_kind(item.scope)) {
             (Kind::Function, Kind::Class) if decorated("classmethod") || is_new => Some(Passing::ClassReceiver),
@@ -326,7 +335,9 @@ impl Lowering<'_> {
             (_, "type") => Role::Annotation,
             (_, "key" | "subscript") => Role::Key,
             (Kind::Assign | Kind::Update | Kind::ForEach, "right") | (_, "value" | "subject") => Role::Value,
-            (Kind::Return | Kind::Raise | Kind::Yield | Kind::Alias | Kind::Spread | Kind::SpreadKeywords, _) => Role::Value,
+            (Kind::Return | Kind::Raise | Kind::Yield | Kind::Alias | Kind::Spread | Kind::SpreadKeywords, _) => {
+                Role::Value
+            }
             _ => Role::Part,
         }
     }
@@ -370,7 +381,9 @@ impl Lowering<'_> {
             "not_operator" => Kind::Not,
             "unary_operator" if has("-") && (has("integer") || has("float")) => Kind::Number,
             "binary_operator" | "unary_operator" => Kind::Arithmetic,
-            "list" | "tuple" | "set" | "expression_list" | "pattern_list" | "tuple_pattern" | "list_pattern" => Kind::List,
+            "list" | "tuple" | "set" | "expression_list" | "pattern_list" | "tuple_pattern" | "list_pattern" => {
+                Kind::List
+            }
             "dictionary" => Kind::Map,
             "pair" => Kind::Pair,
             "integer" | "float" => Kind::Number,
@@ -394,7 +407,8 @@ impl Lowering<'_> {
         let entries = list + 1..statement.end;
         let is_plain = nodes[list].kind == Kind::List && entries.clone().all(|id| nodes[id].kind == Kind::Text);
         if is_plain && name.role == Role::Target && nodes[statement.start].parent == 0 {
-            let names = entries.clone().map(|id| source(&nodes[id].span).trim_start_matches('u').trim_matches(['"', '\'']));
+            let names =
+                entries.clone().map(|id| source(&nodes[id].span).trim_start_matches('u').trim_matches(['"', '\'']));
             self.tree.exports = Some(names.map(str::to_owned).collect());
             entries.for_each(|id| nodes[id].role = Role::Export);
         }

@@ -122,7 +122,8 @@ impl Syntax for Python {
             let is_word = !before.ends_with(|c| is_letter(c) || c.is_ascii_digit())
                 && !after.starts_with(|c| is_letter(c) || c.is_ascii_digit());
             let in_path = is_path && (before.is_empty() || before.ends_with(['.', ':'])) && after.is_empty();
-            let in_format = before.ends_with('.') && after.starts_with(['}', '!', ':', '.', '[']) && before.contains('{');
+            let in_format =
+                before.ends_with('.') && after.starts_with(['}', '!', ':', '.', '[']) && before.contains('{');
             let in_code = is_code && (after.starts_with('(') || before.contains("import ") || before.ends_with('['));
             is_word && (in_path || in_format || in_code)
         })

@@ -31,7 +31,9 @@ pub fn find(importer: &str, module: &str, paths: &BTreeSet<String>) -> Found {
     match (far.as_slice(), near.first()) {
         ([only], _) => Found::Path((*only).clone()),
         ([], Some(folder)) => Found::Path(folder.clone()),
-        ([], None) if paths.contains("__init__.py") && at(tail.split_once('/').map_or(&tail, |it| it.1), paths).is_some() => {
+        ([], None)
+            if paths.contains("__init__.py") && at(tail.split_once('/').map_or(&tail, |it| it.1), paths).is_some() =>
+        {
             Found::Unclear
         }
         ([], None) if !paths.iter().any(|path| endings.iter().any(|end| path.ends_with(end))) => Found::Outside,

@@ -1,0 +1,245 @@
+//! Evidence for the name of a constant.
+
+use refactor_engine::{File, Kind, Node, Project, Purpose, Role, Table, constants, words_of};
+
+use super::english::{has, noun_phrase, singular, telling};
+use super::{Idea, idea};
+
+/// A factor, words of which the statement must have one from each list, and the factor's name.
+const UNITS: &[(f64, &[&str], &str)] = &[
+    (60.0, &["second sec", "minute min"], "seconds per minute"),
+    (60.0, &["minute min", "hour"], "minutes per hour"),
+    (24.0, &["hour day"], "hours per day"),
+    (3600.0, &[], "seconds per hour"),
+    (86400.0, &[], "seconds per day"),
+    (7.0, &["week"], "days per week"),
+    (12.0, &["month", "year annual yearly"], "months per year"),
+    (365.0, &["day year"], "days per year"),
+    (1e3, &["ms milli millisecond", "second sec"], "milliseconds per second"),
+    (1e6, &["microsecond usec"], "microseconds per second"),
+    (1e3, &["gram", "kg kilo kilogram"], "grams per kilogram"),
+    (1e3, &["meter metre", "km kilometer kilometre"], "metres per kilometre"),
+    (1024.0, &["kb kib kilobyte"], "bytes per kilobyte"),
+    (8.0, &["bit", "byte"], "bits per byte"),
+    (100.0, &["cent"], "cents per unit"),
+    (100.0, &["percent percentage pct"], "percent scale"),
+    (2.54, &[], "centimetres per inch"),
+];
+
+const HTTP_STATUSES: &[(f64, &str)] = &[
+    (200.0, "ok"),
+    (201.0, "created"),
+    (204.0, "no content"),
+    (301.0, "moved permanently"),
+    (304.0, "not modified"),
+    (400.0, "bad request"),
+    (401.0, "unauthorized"),
+    (403.0, "forbidden"),
+    (404.0, "not found"),
+    (429.0, "too many requests"),
+    (500.0, "internal server error"),
+    (503.0, "service unavailable"),
+];
+
+/// Characters as they are spelt in a string, the operators that give them this sense, and its name.
+const CHARACTERS: &[(&[&str], &[&str], &str)] = &[
+    (&["!"], &["<", ">="], "first visible ascii"),
+    (&[" "], &["<", ">="], "first printable ascii"),
+    (&["~"], &[">", "<="], "last printable ascii"),
+    (&["\\r\\n", "\\n\\r"], &["in", "not in"], "line break chars"),
+    (&["+-", "-+"], &["in", "not in"], "sign chars"),
+    (&[" \\t", "\\t "], &["in", "not in"], "blank chars"),
+    (&[" \\t\\r\\n", " \\t\\n\\r", " \\t\\n"], &["in", "not in"], "whitespace chars"),
+    (&["'\\\"", "\\\"'", "\"\\'", "\\'\""], &["in", "not in"], "quote chars"),
+    (&["aeiou", "aeiouy"], &["in", "not in"], "vowels"),
+];
+
+/// The best first.
+pub fn ideas<'p>(project: &'p Project, literal: Node<'p>) -> Vec<Idea> {
+    let ideas = match literal.kind() {
+        Kind::Text => vec![characters(literal), code(literal)],
+        _ => vec![unit(literal), status(literal), commented(literal), by_purpose(project, literal)],
+    };
+    ideas.into_iter().flatten().collect()
+}
+
+/// A name as private as all the file's constants are.
+pub fn style(file: &File) -> &str {
+    let mut names = constants(file).map(|constant| constant.name.text());
+    names.next().filter(|_| names.all(|name| file.syntax.is_private(name))).unwrap_or_default()
+}
+
+/// The file's constant of this value whose name is about the same thing, with the evidence.
+pub fn existing(literal: Node, words: &str) -> Option<(String, String)> {
+    let is_topical = |word: &String| !has("default limit max min per rate threshold", word) && has(words, word);
+    let mut equal = constants(literal.file).filter(|constant| constant.value.equals(literal));
+    let name = equal.find(|constant| words_of(constant.name.text()).iter().any(is_topical))?.name;
+    Some((name.text().into(), format!("line {} already names this value", name.line())))
+}
+
+fn statement(node: Node<'_>) -> Node<'_> {
+    let is_whole = |it: &Node| it.parent().kind() == Kind::Block || it.role() == Role::Condition;
+    node.ancestors().find(is_whole).unwrap_or(node)
+}
+
+fn unit(literal: Node) -> Option<Idea> {
+    let converts = match literal.purpose() {
+        Purpose::Operand { operator, .. } => operator.starts_with(['*', '/', '%']),
+        Purpose::Argument { call } => call.topic() == "divmod",
+        _ => false,
+    };
+    // The nearest names decide, since one statement may convert several units.
+    let whole = statement(literal);
+    let mut circles = literal
+        .ancestors()
+        .take_while(|it| whole.contains(*it))
+        .map(Node::text)
+        .chain(literal.function().map(Node::name));
+    let mut near = Vec::new();
+    let (_, _, name) = circles.find_map(|text| {
+        near.extend(words_of(text));
+        let is_near = |hints: &&str| near.iter().any(|word| has(hints, word) || has(hints, word.trim_end_matches('s')));
+        let mut fitting =
+            UNITS.iter().filter(|(value, hints, _)| literal.number() == Some(*value) && hints.iter().all(is_near));
+        fitting.next().map(|first| fitting.next().is_none().then_some(first))
+    })??;
+    idea(*name, "it is the factor between these units").filter(|_| converts)
+}
+
+fn status(literal: Node) -> Option<Idea> {
+    let (Purpose::Compared { with, operator: "==" | "!=" } | Purpose::Among(with)) = literal.purpose() else {
+        return None;
+    };
+    let (_, name) = HTTP_STATUSES.iter().find(|(code, _)| literal.number() == Some(*code))?;
+    let is_status = words_of(with.text()).iter().any(|word| has("status http response", word));
+    idea(format!("http {name}"), format!("it is an HTTP status, compared with `{}`", with.text())).filter(|_| is_status)
+}
+
+/// A comment of a few words, on a line with no other literal.
+fn commented(literal: Node) -> Option<Idea> {
+    let comment = literal.file.comment_on(literal.line())?;
+    let words =
+        noun_phrase(comment).filter(|_| statement(literal).descendants().filter(|it| it.is_literal()).count() == 1)?;
+    let words = match literal.purpose() {
+        Purpose::Compared { with, operator: "==" | "!=" } => format!("{} {words}", subject(with)?),
+        Purpose::Operand { .. } | Purpose::Argument { .. } if words.contains(' ') => words,
+        _ => return None,
+    };
+    idea(words, format!("the comment says \"{comment}\""))
+}
+
+/// What an expression is called, where that says something.
+fn subject(node: Node) -> Option<String> {
+    let is_keyed = node.child(Role::Key).is_some_and(|key| key.kind() == Kind::Text);
+    let words = noun_phrase(if is_keyed { node.topic() } else { node.name() })?;
+    let owner = node.child(Role::Object).and_then(|it| telling(it.topic())).filter(|it| !has("self cls this", it));
+    match owner {
+        Some(owner) if has("name type kind code value", &words) => {
+            Some(format!("{} {words}", singular(&owner).unwrap_or(owner)))
+        }
+        _ => Some(words).filter(|words| !has("value result other number", words)),
+    }
+}
+
+fn by_purpose<'p>(project: &'p Project, literal: Node<'p>) -> Option<Idea> {
+    match literal.purpose() {
+        Purpose::Compared { with, operator } => compared(project, literal, with, operator),
+        Purpose::Default(parameter) => {
+            idea(format!("default {}", subject(parameter)?), format!("it is the default of `{}`", parameter.name()))
+        }
+        Purpose::Stored(field) if literal.function()?.is_in(Table::Constructor) => {
+            idea(format!("default {}", subject(field)?), format!("`{}` starts with it", field.text()))
+        }
+        Purpose::Argument { call } if call.topic() == "round" => idea("decimal places", "a result is rounded to it"),
+        Purpose::Argument { call } => {
+            let parameter = project.parameter_for(literal)?;
+            let words = subject(parameter).filter(|words| words.contains(' '))?;
+            idea(words, format!("it is passed to `{}` as `{}`", call.topic(), parameter.name()))
+        }
+        Purpose::Operand { with, operator: "*" } if literal.number().is_some_and(|it| 0.0 < it && it < 1.0) => {
+            let outer = |it: &Node<'p>| it.receiving_call().filter(|call| has("round int", call.topic()));
+            let product = std::iter::successors(Some(literal.parent()), outer).last()?;
+            let Purpose::Stored(target) = product.purpose() else { return None };
+            let words = subject(target).filter(|_| target.text() != with.text())?;
+            idea(format!("{words} rate"), format!("`{}` is this share of `{}`", target.text(), with.text()))
+        }
+        _ => None,
+    }
+}
+
+/// What the branch then does tells a bound from a threshold, and what a code stands for.
+fn compared<'p>(project: &'p Project, literal: Node<'p>, with: Node<'p>, operator: &str) -> Option<Idea> {
+    let counted = with.positional().next().filter(|_| project.calls(with, Table::Length));
+    let size = |whole: Node| {
+        singular(whole.name()).map(|one| format!("{one} count")).or(subject(whole).map(|it| format!("{it} length")))
+    };
+    let topic = counted.map_or_else(|| subject(with), size)?;
+    let test = Some(literal.parent()).filter(|it| it.role() == Role::Condition);
+    let then = test.and_then(|test| test.parent().child(Role::Body)?.children().next());
+    let raises = then.is_some_and(|it| it.kind() == Kind::Raise);
+    let changes = then.filter(|it| it.child(Role::Target).is_some_and(|target| target.text() == with.text()));
+    let clamps = changes.and_then(|it| it.child(Role::Value)).is_some_and(|value| value.equals(literal));
+    let steps = |sign| {
+        changes.is_some_and(|it| {
+            it.descendants().any(|it| it.kind() == Kind::Operator && it.text().starts_with(sign))
+                && it.text().ends_with(" 1")
+        })
+    };
+    let words = match operator {
+        ">" if raises || clamps => format!("max {topic}"),
+        "<" if raises || clamps => format!("min {topic}"),
+        "<" if steps('+') => format!("max {topic}"),
+        ">" if steps('-') => format!("min {topic}"),
+        "!=" if raises => format!("expected {topic}"),
+        "==" => {
+            let label = then?.child(Role::Value).filter(|it| it.kind() == Kind::Text && counted.is_none())?;
+            format!("{topic} {}", noun_phrase(label.content())?)
+        }
+        "<" | "<=" | ">" | ">=" if counted.is_none() => format!("{topic} threshold"),
+        _ => return None,
+    };
+    idea(words, format!("it is compared with `{}`", with.text()))
+}
+
+fn characters(literal: Node) -> Option<Idea> {
+    let Purpose::Compared { operator, .. } = literal.purpose() else { return None };
+    let (.., name) = CHARACTERS
+        .iter()
+        .find(|(texts, operators, _)| texts.contains(&literal.content()) && operators.contains(&operator))?;
+    idea(*name, format!("characters are tested with `{operator} {}`", literal.text()))
+}
+
+/// One of the values that something takes: its name, and the word that the code stands for.
+fn code(literal: Node) -> Option<Idea> {
+    let (Purpose::Compared { with, operator: "==" | "!=" } | Purpose::Among(with)) = literal.purpose() else {
+        return None;
+    };
+    let topic = subject(with)?;
+    if let Some((word, line)) = legend(literal, &topic) {
+        return idea(
+            format!("{topic} {word}"),
+            format!("it is compared with `{}`, and explained as {line}", with.text()),
+        );
+    }
+    // A phrase is known by its start.
+    let value = literal.content().split([',', ':', '(']).next()?.split(" to ").next()?;
+    let value = noun_phrase(value).filter(|value| value.len() > 2)?;
+    idea(format!("{topic} {value}"), format!("it is a value that `{}` is compared with", with.text()))
+}
+
+/// The word that a short code abbreviates, on a line that explains it, in the documentation of that topic.
+fn legend<'p>(literal: Node<'p>, topic: &str) -> Option<(String, &'p str)> {
+    let (file, code) = (literal.file, literal.content().to_lowercase());
+    let is_about =
+        |doc: &Node| words_of(doc.parent().parent().name()).join(" ").contains(topic) || doc.parent().contains(literal);
+    let docs = file.root().descendants().filter(|it| it.kind() == Kind::Doc).filter(is_about);
+    docs.flat_map(|doc| doc.content().lines()).find_map(|line| {
+        let line = line.trim_start_matches([' ', '\t', '*', '-']);
+        let explanation =
+            line.strip_prefix(['"', '\'', '`'])?.strip_prefix(literal.content())?.strip_prefix(['"', '\'', '`'])?;
+        let word = words_of(explanation)
+            .into_iter()
+            .rfind(|word| word.starts_with(&code) && word.len() > 2 && word != "the")?;
+        Some((word, line))
+    })
+}
