@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use refactor_languages::tree::Kind;
 use refactor_schemas::change::FileChange;
 use refactor_schemas::code::{Place, Refactoring, Remark, Renamed};
 
@@ -23,7 +24,7 @@ pub fn apply_all(project: &Project, refactorings: &[Refactoring]) -> Batch {
     let mut draft = Draft::of(project);
     let outcomes = refactorings.iter().map(|refactoring| draft.apply(refactoring)).collect();
     let change = |path: &String| {
-        let (old, new) = (&project.file(path).ok()?.source.bytes, &draft.now.file(path).ok()?.source.bytes);
+        let (old, new) = (&project.file(path).ok()?.source.bytes, &draft.now().file(path).ok()?.source.bytes);
         (old != new).then(|| FileChange::between(path, Some(old), new))
     };
     Batch { changes: draft.history.keys().filter_map(change).collect(), renamed: draft.renamed, outcomes }
@@ -47,7 +48,7 @@ type Edit = (Range<usize>, String);
 
 impl Plan {
     pub fn replace(&mut self, node: Node, with: impl Into<String>) -> Result<(), Remark> {
-        if let Some(echo) = node.ancestors().find(|it| it.kind() == crate::Kind::Echo) {
+        if let Some(echo) = node.ancestors().find(|it| it.kind() == Kind::Echo) {
             return Err(echo.remark(format!("`{}` prints its own spelling", echo.text())));
         }
         self.reached.push((node.file.path.clone(), node.span().start));
@@ -55,14 +56,15 @@ impl Plan {
         Ok(())
     }
 
-    pub fn insert(&mut self, path: &str, at: usize, text: String) {
-        self.edits.entry(path.into()).or_default().push((at..at, text));
+    /// An edit that goes with the others, and is not listed as a place reached.
+    pub fn also(&mut self, path: &str, span: Range<usize>, text: String) {
+        self.edits.entry(path.into()).or_default().push((span, text));
     }
 }
 
 struct Draft<'p> {
     disk: &'p Project,
-    now: Project,
+    edited: Option<Project>,
     /// By file, the edits of each refactoring so far.
     history: BTreeMap<String, Vec<Vec<Edit>>>,
     renamed: Vec<Renamed>,
@@ -70,41 +72,56 @@ struct Draft<'p> {
 
 impl<'p> Draft<'p> {
     fn of(disk: &'p Project) -> Self {
-        // Listed before the copy is made, so that both share what they read.
-        disk.paths();
-        Self { disk, now: disk.clone(), history: BTreeMap::new(), renamed: Vec::new() }
+        Self { disk, edited: None, history: BTreeMap::new(), renamed: Vec::new() }
+    }
+
+    fn now(&self) -> &Project {
+        self.edited.as_ref().unwrap_or(self.disk)
     }
 
     fn apply(&mut self, refactoring: &Refactoring) -> Result<Vec<Place>, Remark> {
         let mut plan = self.plan(refactoring)?;
-        let mut next = self.now.clone();
-        for (path, edits) in &mut plan.edits {
+        for edits in plan.edits.values_mut() {
             edits.sort_by_key(|(span, _)| (span.start, span.end));
             edits.dedup();
-            let line = self.on_disk(path, edits[0].0.start).map_or(1, |place| place.line);
-            let refusal = |reason| Remark { path: path.clone(), line, reason };
-            next = next.with(path, self.now.file(path)?.source.edited(edits).map_err(refusal)?);
-            next.file(path).map_err(|broken| refusal(format!("after this edit {}", broken.reason)))?;
         }
+        let next = self.edit(&plan.edits)?;
         let mut places: Vec<Place> = plan.reached.iter().filter_map(|(path, at)| self.on_disk(path, *at)).collect();
         places.sort();
         places.dedup();
-        self.now = next;
+        self.edited = Some(next);
         plan.edits.into_iter().for_each(|(path, edits)| self.history.entry(path).or_default().push(edits));
         plan.renamed.into_iter().for_each(|renamed| self.record(renamed));
         Ok(places)
     }
 
+    fn edit(&self, edits: &BTreeMap<String, Vec<Edit>>) -> Result<Project, Remark> {
+        let refusal = |path: &str, reason| {
+            let line = self.on_disk(path, edits[path][0].0.start).map_or(1, |place| place.line);
+            Remark { path: path.into(), line, reason }
+        };
+        let mut contents = Vec::new();
+        for (path, edits) in edits {
+            let bytes = self.now().file(path)?.source.edited(edits).map_err(|reason| refusal(path, reason))?;
+            contents.push((path.as_str(), bytes));
+        }
+        let next = self.now().with(contents);
+        for path in edits.keys() {
+            next.file(path).map_err(|broken| refusal(path, format!("after this edit {}", broken.reason)))?;
+        }
+        Ok(next)
+    }
+
     fn plan(&self, refactoring: &Refactoring) -> Result<Plan, Remark> {
         let planned = match refactoring {
-            Refactoring::Rename { at, name } => rename::plan(&self.now, self.leaf(at)?, name),
+            Refactoring::Rename { at, name } => rename::plan(self.now(), self.leaf(at)?, name),
             Refactoring::Constant { at, name } => {
                 let literals = at.iter().map(|at| self.leaf(at)).collect::<Result<Vec<_>, _>>()?;
-                constant::plan(&self.now, &literals, name)
+                constant::plan(self.now(), &literals, name)
             }
         };
         planned.map_err(|remark| {
-            let start = self.now.file(&remark.path).ok().map(|file| file.line_span(remark.line).start);
+            let start = self.now().file(&remark.path).ok().map(|file| file.line_span(remark.line).start);
             let place = start.and_then(|start| self.on_disk(&remark.path, start));
             Remark { line: place.map_or(remark.line, |place| place.line), ..remark }
         })
@@ -119,7 +136,7 @@ impl<'p> Draft<'p> {
             let earlier = edits.iter().filter(|(span, _)| span.end <= offset);
             earlier.fold(offset, |offset, (span, with)| offset + with.len() - span.len())
         });
-        let file = self.now.file(&place.path)?;
+        let file = self.now().file(&place.path)?;
         file.leaf_at(&file.place_of(offset)).ok_or_else(nothing)
     }
 

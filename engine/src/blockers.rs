@@ -52,8 +52,9 @@ impl<'p> Blockers<'p> {
         let mut blockers: Vec<Blocker> = Vec::new();
         for blocker in found.into_iter().map(|(at, kind)| blocker(at, kind)) {
             let is_repeat = |it: &Blocker| {
-                (&it.path, it.kind, &it.what) == (&blocker.path, blocker.kind, &blocker.what)
-                    && (it.line == blocker.line || it.kind == GlobalState)
+                let is_same_spot =
+                    if it.kind == GlobalState { it.what == blocker.what } else { it.line == blocker.line };
+                it.path == blocker.path && it.kind == blocker.kind && is_same_spot
             };
             if !blockers.iter().any(is_repeat) {
                 blockers.push(blocker);
@@ -201,10 +202,11 @@ fn is_changed(node: Node) -> bool {
 }
 
 fn blocker(at: Node, kind: BlockerKind) -> Blocker {
-    let short = at.text().len() <= LONGEST_QUOTE && !at.text().contains(['\n', '\r']);
-    let what = match at.child(Role::Callee).filter(|_| !short) {
-        Some(callee) => format!("{}(…)", callee.text().split_whitespace().collect::<String>()),
-        None => at.text().split_whitespace().collect::<Vec<_>>().join(" "),
+    let is_short = |node: &Node| node.text().len() <= LONGEST_QUOTE && !node.text().contains(['\n', '\r']);
+    let what = match at.child(Role::Callee) {
+        _ if is_short(&at) => at.text().into(),
+        Some(callee) if is_short(&callee) => format!("{}(…)", callee.text()),
+        _ => format!("….{}", at.topic()),
     };
     Blocker { path: at.file.path.clone(), line: at.line(), kind, what, seam: seam(at, kind).into() }
 }

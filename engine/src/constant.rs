@@ -1,13 +1,13 @@
 //! Giving a literal a name.
 
-use refactor_languages::syntax::{Found, Table};
+use refactor_languages::syntax::Table;
 use refactor_languages::tree::{Kind, Role};
 use refactor_schemas::advice::Subject;
 use refactor_schemas::code::Remark;
 
 use crate::batch::Plan;
 use crate::file::File;
-use crate::meaning::stars;
+
 use crate::node::Node;
 use crate::project::Project;
 use crate::rename::{capture, globals, reflection};
@@ -51,7 +51,7 @@ pub fn plan<'p>(project: &'p Project, literals: &[Node<'p>], name: &str) -> Resu
     } else {
         free(project, first, name)?;
         let (at, definition) = definition(first, name)?;
-        plan.insert(&file.path, at, definition);
+        plan.also(&file.path, at..at, definition);
     }
     Ok(plan)
 }
@@ -95,12 +95,13 @@ fn reusable<'p>(project: &'p Project, first: Node<'p>, name: &str) -> Result<(),
     {
         return Err(write.remark(format!("`{name}` is changed here, so it is no constant")));
     }
-    reflection::not_in_strings(project, first.file, name)
+    // A test may patch it by its name, unless that string is just its value.
+    if first.content() == name { Ok(()) } else { reflection::not_in_strings(project, first.file, name) }
 }
 
 fn free<'p>(project: &'p Project, first: Node<'p>, name: &str) -> Result<(), Remark> {
     let file = first.file;
-    globals::free_in(project, file, name, first)?;
+    globals::free_in(project, file, name, head(first).last().copied().unwrap_or(file.root()))?;
     globals::free_in_star_importers(project, file, name, None)?;
     let lists_names = |node: &Node| node.function().is_none() || !project.is(*node, Table::ReadsOwnScope);
     let listings =
@@ -108,17 +109,10 @@ fn free<'p>(project: &'p Project, first: Node<'p>, name: &str) -> Result<(), Rem
     let is_whole = |node: &Node| {
         node.call().is_some_and(|call| call.positional().next().is_none() && call.parent().kind() != Kind::Index)
     };
-    match listings.filter(is_whole).find(lists_names) {
-        Some(listing) => Err(listing.remark(format!("`{}` would list the new constant", listing.parent().text()))),
-        None => Ok(()),
+    if let Some(listing) = listings.filter(is_whole).find(lists_names) {
+        return Err(listing.remark(format!("`{}` would list the new constant", listing.parent().text())));
     }
-    .and_then(|()| {
-        let late = stars(file).find(|star| {
-            let is_known = matches!(project.find_module(file, &star.module), Found::Path(_));
-            !is_known && !head(first).contains(&file.node(star.bound).top_statement())
-        });
-        late.map_or(Ok(()), |star| Err(file.node(star.bound).remark(format!("this import may replace `{name}`"))))
-    })
+    Ok(())
 }
 
 /// The statements before the first use, and before anything is defined that could lead to one.
@@ -143,9 +137,9 @@ fn definition(first: Node, name: &str) -> Result<(usize, String), Remark> {
     if above >= next.line() {
         return Err(next.remark("this statement shares its line, so no constant can go before it"));
     }
-    let ending =
-        [above, next.line(), 1].into_iter().map(|line| &file.text()[file.line_span(line)][file.line(line).len()..]);
-    let ending = { ending }.find(|ending| !ending.is_empty()).unwrap_or("\n");
+    let ending_of =
+        |line| Some(&file.text()[file.line_span(line)][file.line(line).len()..]).filter(|it| !it.is_empty());
+    let ending = ending_of(above).or(ending_of(1)).unwrap_or("\n");
     let joins_block = neighbour.is_some_and(|it| Some(it) == anchor && it.line() == above);
     let blanks = (above + 1..next.line()).take_while(|line| file.line(*line).trim().is_empty()).count();
     let wanted = if joins_block { 0 } else { 1 + usize::from(next.is_definition()) };

@@ -29,4 +29,4 @@ pub use project::Project;
 pub use refactor_languages::syntax::Table;
 pub use refactor_languages::tree::{Kind, Passing, Role};
 pub use source::text_of;
-pub use words::{says_nothing, words_of};
+pub use words::{says_nothing, spelt_out, words_of};

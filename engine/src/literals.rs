@@ -24,7 +24,7 @@ pub enum Purpose<'p> {
         with: Node<'p>,
         operator: &'p str,
     },
-    Returned,
+
     Other,
 }
 
@@ -57,16 +57,17 @@ impl<'p> Node<'p> {
                 let flipped = mirrored.into_iter().find(|pair| pair.0 == operator && !on_right);
                 Purpose::Compared { with, operator: flipped.map_or(operator, |pair| pair.1) }
             }),
-            Kind::List if parent.parent().kind() == Kind::Compare => {
-                parent.beside().map(|(with, ..)| Purpose::Among(with))
-            }
+            Kind::List if parent.parent().kind() == Kind::Compare => parent
+                .beside()
+                .filter(|(_, operator, on_right)| *on_right && operator.ends_with("in"))
+                .map(|it| Purpose::Among(it.0)),
             Kind::Arithmetic | Kind::Update => {
                 self.beside().map(|(with, operator, _)| Purpose::Operand { with, operator })
             }
             Kind::Assign => parent.child(Role::Target).map(Purpose::Stored),
             Kind::Pair if self.role() == Role::Value => parent.child(Role::Key).map(Purpose::Stored),
             Kind::Parameter(_) => Some(Purpose::Default(parent)),
-            Kind::Return => Some(Purpose::Returned),
+
             _ => self.receiving_call().map(|call| Purpose::Argument { call }),
         };
         purpose.unwrap_or(Purpose::Other)

@@ -1,5 +1,8 @@
 //! What an expression stands for, through imports, aliases and members, across the project.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use refactor_languages::syntax::{Found, Table};
 use refactor_languages::tree::{Import, Kind, Passing, Role, Takes};
 use refactor_schemas::code::Remark;
@@ -9,8 +12,9 @@ use crate::file::File;
 use crate::node::Node;
 use crate::project::Project;
 
-/// How many imports, assignments and members are followed. It ends cycles too.
-const LONGEST_TRAIL: u32 = 24;
+/// How many imports, assignments and members are followed in a row, and in all. Both end cycles.
+const LONGEST_TRAIL: u32 = 32;
+const MOST_STEPS: u32 = 2000;
 
 #[derive(Clone, PartialEq)]
 pub enum Meaning<'p> {
@@ -115,12 +119,12 @@ impl Project {
     }
 
     fn trail(&self) -> Trail<'_> {
-        Trail { project: self, left: LONGEST_TRAIL }
+        Trail { project: self, left: LONGEST_TRAIL, steps: Rc::new(Cell::new(MOST_STEPS)) }
     }
 }
 
 /// The unqualified names of a table.
-pub fn last_words(file: &File, table: Table) -> impl Iterator<Item = &'static str> + use<> {
+pub fn last_words(file: &File, table: Table) -> impl Iterator<Item = &str> {
     file.syntax.table(table).split_ascii_whitespace().filter_map(|name| name.rsplit('.').next())
 }
 
@@ -133,18 +137,19 @@ pub fn exports(file: &File, name: &str) -> bool {
     file.tree.exports.as_ref().map_or(!file.syntax.is_private(name), |names| names.iter().any(|it| it == name))
 }
 
-#[derive(Clone, Copy)]
 struct Trail<'p> {
     project: &'p Project,
     left: u32,
+    steps: Rc<Cell<u32>>,
 }
 
 impl<'p> Trail<'p> {
-    fn further(self) -> Option<Self> {
-        Some(Self { left: self.left.checked_sub(1)?, ..self })
+    fn further(&self) -> Option<Self> {
+        self.steps.set(self.steps.get().checked_sub(1)?);
+        Some(Self { project: self.project, left: self.left.checked_sub(1)?, steps: self.steps.clone() })
     }
 
-    fn meaning(self, node: Node<'p>) -> Meaning<'p> {
+    fn meaning(&self, node: Node<'p>) -> Meaning<'p> {
         let Some(trail) = self.further() else { return Meaning::Unknown };
         match (node.kind(), node.binding()) {
             (Kind::Name(_), Some(binding)) => trail.bound(binding),
@@ -161,7 +166,7 @@ impl<'p> Trail<'p> {
         }
     }
 
-    fn value(self, node: Node<'p>) -> Meaning<'p> {
+    fn value(&self, node: Node<'p>) -> Meaning<'p> {
         let meaning = self.meaning(node);
         let (Meaning::Symbol(binding), Some(trail)) = (&meaning, self.further()) else { return meaning };
         if binding.definitions().next().is_some() {
@@ -172,14 +177,14 @@ impl<'p> Trail<'p> {
             (Some(Passing::ClassReceiver), Some(class)) => Meaning::SomeClass(class),
             _ => write.assigned().map_or(Meaning::Unknown, |value| trail.value(value)),
         };
-        // A class's variable may be set on each object, and a long history would make the search explode.
-        if binding.owner().kind() == Kind::Class || binding.writes().nth(self.left as usize / 6).is_some() {
+        // A class's variable may be set on each object.
+        if binding.owner().kind() == Kind::Class {
             return Meaning::Unknown;
         }
         agreed(binding.writes().map(held))
     }
 
-    fn bound(self, binding: Binding<'p>) -> Meaning<'p> {
+    fn bound(&self, binding: Binding<'p>) -> Meaning<'p> {
         let mut imports = binding.writes().filter_map(Node::import).peekable();
         if imports.peek().is_none() || binding.definitions().next().is_some() {
             return Meaning::Symbol(binding);
@@ -192,7 +197,7 @@ impl<'p> Trail<'p> {
         if meanings.len() < binding.writes().count() { Meaning::Unknown } else { agreed(meanings.into_iter()) }
     }
 
-    fn free(self, file: &'p File, name: &str) -> Meaning<'p> {
+    fn free(&self, file: &'p File, name: &str) -> Meaning<'p> {
         let starred = self.starred(file, name);
         if !starred.is_empty() {
             return agreed(starred.into_iter());
@@ -206,7 +211,7 @@ impl<'p> Trail<'p> {
         }
     }
 
-    fn starred(self, file: &'p File, name: &str) -> Vec<Meaning<'p>> {
+    fn starred(&self, file: &'p File, name: &str) -> Vec<Meaning<'p>> {
         let (mut seen, mut next, mut found) = (vec![file], 0, Vec::new());
         while let Some(&importer) = seen.get(next) {
             next += 1;
@@ -224,7 +229,7 @@ impl<'p> Trail<'p> {
         found
     }
 
-    fn imported(self, file: &'p File, import: &Import) -> Meaning<'p> {
+    fn imported(&self, file: &'p File, import: &Import) -> Meaning<'p> {
         let Some(trail) = self.further() else { return Meaning::Unknown };
         let module = match self.project.find_module(file, &import.module) {
             Found::Path(path) => Meaning::Module(path),
@@ -234,7 +239,7 @@ impl<'p> Trail<'p> {
         if let Takes::Member(name) = import.takes { trail.member(module, file.node(name)) } else { module }
     }
 
-    fn member(self, object: Meaning<'p>, access: Node<'p>) -> Meaning<'p> {
+    fn member(&self, object: Meaning<'p>, access: Node<'p>) -> Meaning<'p> {
         let (name, syntax) = (access.name(), access.file.syntax);
         match object {
             Meaning::Outside(outside) => Meaning::Outside(format!("{outside}.{name}")),
@@ -250,17 +255,20 @@ impl<'p> Trail<'p> {
         }
     }
 
-    fn module_member(self, path: &str, access: Node<'p>) -> Meaning<'p> {
+    fn module_member(&self, path: &str, access: Node<'p>) -> Meaning<'p> {
         let (file, name) = (self.project.file(path).ok(), access.name());
         let submodule = access.file.syntax.submodule(path, name, self.project.paths()).map(Meaning::Module);
         // A package may import its own submodule, which is no cycle.
         let is_itself = |binding: &Binding| binding.file.path == access.file.path && access.import().is_some();
         let own = file.and_then(|file| file.global(name)).filter(|binding| !is_itself(binding));
-        let starred = || file.and_then(|file| self.starred(file, name).pop());
+        let starred = || {
+            file.and_then(|file| Some(self.starred(file, name)).filter(|it| !it.is_empty()))
+                .map(|it| agreed(it.into_iter()))
+        };
         own.map(|binding| self.bound(binding)).or_else(starred).or(submodule).unwrap_or(Meaning::Unknown)
     }
 
-    fn result(self, call: Node<'p>) -> Option<Meaning<'p>> {
+    fn result(&self, call: Node<'p>) -> Option<Meaning<'p>> {
         let (callee, syntax) = (self.value(call.child(Role::Callee)?), call.file.syntax);
         let Meaning::Outside(name) = callee else { return callee.as_class().map(Meaning::Instance) };
         let first = || call.positional().next().map(|argument| self.value(argument));
@@ -275,12 +283,9 @@ impl<'p> Trail<'p> {
     }
 
     /// The class and its bases within the project, in the order in which members are searched.
-    fn ancestors(self, class: Node<'p>) -> Vec<Node<'p>> {
+    fn ancestors(&self, class: Node<'p>) -> Vec<Node<'p>> {
         let (mut order, mut pending) = (Vec::new(), vec![class]);
-        // Half the trail, since a base that is a member of its own class searches again. The bound ends cycles.
-        let trail = Self { left: self.left / 2, ..self };
-        for _ in 0..LONGEST_TRAIL * LONGEST_TRAIL {
-            let Some(class) = pending.pop() else { break };
+        while let Some((class, trail)) = pending.pop().zip(self.further()) {
             // A shared base comes after all that derive from it.
             order.retain(|earlier| *earlier != class);
             order.push(class);
@@ -291,7 +296,7 @@ impl<'p> Trail<'p> {
     }
 
     /// Without type arguments. For a keyword among the bases, its value.
-    fn base(self, base: Node<'p>) -> Meaning<'p> {
+    fn base(&self, base: Node<'p>) -> Meaning<'p> {
         match base.kind() {
             Kind::Index => base.child(Role::Object).map_or(Meaning::Unknown, |generic| self.value(generic)),
             Kind::Keyword => match base.child(Role::Value).map(|value| self.value(value)) {

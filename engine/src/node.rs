@@ -65,8 +65,10 @@ impl<'p> Node<'p> {
         self.file.line_of(code.len().saturating_sub(1))
     }
 
-    pub fn remark(self, reason: impl Into<String>) -> Remark {
-        Remark { path: self.file.path.clone(), line: self.line(), reason: reason.into() }
+    /// On one line, whatever code the reason quotes.
+    pub fn remark(self, reason: impl AsRef<str>) -> Remark {
+        let reason = reason.as_ref().split_whitespace().collect::<Vec<_>>().join(" ");
+        Remark { path: self.file.path.clone(), line: self.line(), reason }
     }
 
     /// The root is its own parent.

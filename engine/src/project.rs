@@ -18,7 +18,6 @@ use crate::source::{Source, has_word};
 /// Files beside the source that are larger than this are data.
 const LARGEST_COMPANION: u64 = 1 << 20;
 
-#[derive(Clone)]
 pub struct Project {
     root: PathBuf,
     listing: OnceLock<Listing>,
@@ -37,6 +36,8 @@ struct Listing {
 struct Slot {
     source: OnceLock<io::Result<Arc<Source>>>,
     file: OnceLock<Result<File, Remark>>,
+    /// Whether the text has each word that was looked for.
+    words: Mutex<HashMap<String, bool>>,
 }
 
 impl Project {
@@ -88,7 +89,8 @@ impl Project {
     /// The files that have the word, or may have it. No others are parsed.
     fn parse_mentioning(&self, word: &str) -> Vec<Result<&File, Remark>> {
         let mentions = |(path, slot): &(&String, &Arc<Slot>)| {
-            self.source(path, slot).as_ref().map_or(true, |source| has_word(&source.text, word))
+            let search = || self.source(path, slot).as_ref().map_or(true, |source| has_word(&source.text, word));
+            *slot.words.lock().unwrap_or_else(PoisonError::into_inner).entry(word.into()).or_insert_with(search)
         };
         self.listing().sources.par_iter().filter(mentions).map(|(path, _)| self.file(path)).collect()
     }
@@ -133,12 +135,17 @@ impl Project {
         modules.entry((importer.path.clone(), module.into())).or_insert_with(find).clone()
     }
 
-    /// A copy in which one file has other contents.
-    pub(crate) fn with(&self, path: &str, bytes: Vec<u8>) -> Self {
+    /// A copy in which some files have other contents, parsed.
+    pub(crate) fn with(&self, contents: Vec<(&str, Vec<u8>)>) -> Self {
         let mut listing = self.listing().clone();
-        let source = OnceLock::from(Ok(Arc::new(Source::decode(path, bytes))));
-        listing.sources.insert(path.into(), Arc::new(Slot { source, file: OnceLock::new() }));
-        Self { root: self.root.clone(), listing: listing.into(), modules: self.modules.clone() }
+        let paths: Vec<&str> = contents.iter().map(|(path, _)| *path).collect();
+        for (path, bytes) in contents {
+            let source = OnceLock::from(Ok(Arc::new(Source::decode(path, bytes))));
+            listing.sources.insert(path.into(), Arc::new(Slot { source, ..Slot::default() }));
+        }
+        let copy = Self { root: self.root.clone(), listing: listing.into(), modules: self.modules.clone() };
+        paths.par_iter().for_each(|path| drop(copy.file(path)));
+        copy
     }
 
     fn source<'a>(&self, path: &str, slot: &'a Slot) -> &'a io::Result<Arc<Source>> {

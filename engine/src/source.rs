@@ -75,8 +75,8 @@ pub fn is_word_part(c: char) -> bool {
 
 /// The offsets at which `word` stands whole.
 pub fn find_word<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let is_whole =
-        |at: &usize| !text[..*at].ends_with(is_word_part) && !text[at + word.len()..].starts_with(is_word_part);
+    let joins = |a: &str, b: &str| a.ends_with(is_word_part) && b.starts_with(is_word_part);
+    let is_whole = move |at: &usize| !joins(&text[..*at], word) && !joins(word, &text[at + word.len()..]);
     text.match_indices(word).map(|(at, _)| at).filter(is_whole)
 }
 

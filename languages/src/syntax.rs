@@ -42,6 +42,8 @@ pub trait Syntax: Sync {
     fn string_reaches(&self, content: &str, name: &str) -> bool;
     /// Whether this line of documentation is an example that tools run.
     fn is_example(&self, line: &str) -> bool;
+    /// Whether a word with this text around it, on a line of a function's documentation, stands for a parameter.
+    fn documents_parameter(&self, before: &str, after: &str) -> bool;
     /// How a file that is not source may still refer to the project's names.
     fn companion(&self, path: &str) -> Option<Companion>;
 }
@@ -102,6 +104,8 @@ pub enum Table {
     ImportsByName,
     /// Calls that neither look at the names of what they are passed, nor call it with keywords.
     PlainCallers,
+    /// Calls that hand their other arguments on to the function that they are passed, unqualified.
+    Forwarders,
     /// Decorators that care for no name.
     PlainDecorators,
     /// Base classes that call no member but the common ones.
@@ -123,6 +127,7 @@ pub enum Table {
     Enumerate,
     Zip,
     Range,
+    Round,
     /// The method that building an object calls.
     Constructor,
     /// Methods that get their arguments by ways that cannot be followed.

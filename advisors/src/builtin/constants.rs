@@ -5,25 +5,24 @@ use refactor_engine::{File, Kind, Node, Project, Purpose, Role, Table, constants
 use super::english::{has, noun_phrase, singular, telling};
 use super::{Idea, idea};
 
-/// A factor, words of which the statement must have one from each list, and the factor's name.
-const UNITS: &[(f64, &[&str], &str)] = &[
-    (60.0, &["second sec", "minute min"], "seconds per minute"),
-    (60.0, &["minute min", "hour"], "minutes per hour"),
-    (24.0, &["hour day"], "hours per day"),
-    (3600.0, &[], "seconds per hour"),
-    (86400.0, &[], "seconds per day"),
-    (7.0, &["week"], "days per week"),
-    (12.0, &["month", "year annual yearly"], "months per year"),
-    (365.0, &["day year"], "days per year"),
-    (1e3, &["ms milli millisecond", "second sec"], "milliseconds per second"),
-    (1e6, &["microsecond usec"], "microseconds per second"),
-    (1e3, &["gram", "kg kilo kilogram"], "grams per kilogram"),
-    (1e3, &["meter metre", "km kilometer kilometre"], "metres per kilometre"),
-    (1024.0, &["kb kib kilobyte"], "bytes per kilobyte"),
-    (8.0, &["bit", "byte"], "bits per byte"),
-    (100.0, &["cent"], "cents per unit"),
-    (100.0, &["percent percentage pct"], "percent scale"),
-    (2.54, &[], "centimetres per inch"),
+/// A factor, words for the smaller unit and for the larger one, and the factor's name. Some factors need no words.
+const UNITS: &[(f64, &str, &str, &str)] = &[
+    (60.0, "second sec", "minute min", "seconds per minute"),
+    (60.0, "minute", "hour", "minutes per hour"),
+    (24.0, "hour", "day", "hours per day"),
+    (3600.0, "", "", "seconds per hour"),
+    (86400.0, "", "", "seconds per day"),
+    (7.0, "day", "week", "days per week"),
+    (12.0, "month", "year annual yearly", "months per year"),
+    (365.0, "day", "year", "days per year"),
+    (1e3, "ms milli millisecond", "second sec", "milliseconds per second"),
+    (1e6, "microsecond usec", "second sec", "microseconds per second"),
+    (1e3, "gram", "kg kilo kilogram", "grams per kilogram"),
+    (1e3, "meter metre", "km kilometer kilometre", "metres per kilometre"),
+    (1024.0, "byte", "kb kib kilobyte", "bytes per kilobyte"),
+    (8.0, "bit", "byte", "bits per byte"),
+    (100.0, "percent percentage pct", "", "percent scale"),
+    (2.54, "", "", "centimetres per inch"),
 ];
 
 const HTTP_STATUSES: &[(f64, &str)] = &[
@@ -83,27 +82,26 @@ fn statement(node: Node<'_>) -> Node<'_> {
 }
 
 fn unit(literal: Node) -> Option<Idea> {
-    let converts = match literal.purpose() {
-        Purpose::Operand { operator, .. } => operator.starts_with(['*', '/', '%']),
-        Purpose::Argument { call } => call.topic() == "divmod",
-        _ => false,
+    let (amount, divides) = match literal.purpose() {
+        Purpose::Operand { with, operator } if operator.starts_with(['*', '/', '%']) => {
+            (with, !operator.starts_with('*'))
+        }
+        Purpose::Argument { call } if call.topic() == "divmod" => (call.positional().next()?, true),
+        _ => return None,
     };
-    // The nearest names decide, since one statement may convert several units.
-    let whole = statement(literal);
-    let mut circles = literal
-        .ancestors()
-        .take_while(|it| whole.contains(*it))
-        .map(Node::text)
-        .chain(literal.function().map(Node::name));
-    let mut near = Vec::new();
-    let (_, _, name) = circles.find_map(|text| {
-        near.extend(words_of(text));
-        let is_near = |hints: &&str| near.iter().any(|word| has(hints, word) || has(hints, word.trim_end_matches('s')));
-        let mut fitting =
-            UNITS.iter().filter(|(value, hints, _)| literal.number() == Some(*value) && hints.iter().all(is_near));
-        fitting.next().map(|first| fitting.next().is_none().then_some(first))
-    })??;
-    idea(*name, "it is the factor between these units").filter(|_| converts)
+    // After an earlier factor, the amount is no longer in the unit that its name says.
+    let is_scaled = amount.descendants().any(|it| it.kind() == Kind::Operator && it.text().starts_with(['*', '/']));
+    let own = words_of(if is_scaled { "" } else { amount.text() });
+    let near = [statement(literal).text(), literal.function().map_or("", Node::name)].map(words_of).concat();
+    let names = |words: &[String], unit: &str| {
+        unit.is_empty() || words.iter().any(|it| has(unit, it) || has(unit, it.trim_end_matches('s')))
+    };
+    let mut fitting = UNITS.iter().filter(|(value, small, large, _)| {
+        literal.number() == Some(*value)
+            && if divides { names(&own, small) } else { names(&own, large) && names(&near, small) }
+    });
+    let (.., name) = fitting.next().filter(|_| fitting.next().is_none())?;
+    idea(*name, "it is the factor between these units")
 }
 
 fn status(literal: Node) -> Option<Idea> {
@@ -150,14 +148,16 @@ fn by_purpose<'p>(project: &'p Project, literal: Node<'p>) -> Option<Idea> {
         Purpose::Stored(field) if literal.function()?.is_in(Table::Constructor) => {
             idea(format!("default {}", subject(field)?), format!("`{}` starts with it", field.text()))
         }
-        Purpose::Argument { call } if call.topic() == "round" => idea("decimal places", "a result is rounded to it"),
+        Purpose::Argument { call } if project.calls(call, Table::Round) => {
+            idea("decimal places", "a result is rounded to it")
+        }
         Purpose::Argument { call } => {
             let parameter = project.parameter_for(literal)?;
             let words = subject(parameter).filter(|words| words.contains(' '))?;
             idea(words, format!("it is passed to `{}` as `{}`", call.topic(), parameter.name()))
         }
         Purpose::Operand { with, operator: "*" } if literal.number().is_some_and(|it| 0.0 < it && it < 1.0) => {
-            let outer = |it: &Node<'p>| it.receiving_call().filter(|call| has("round int", call.topic()));
+            let outer = |it: &Node<'p>| it.receiving_call().filter(|call| project.calls(*call, Table::Round));
             let product = std::iter::successors(Some(literal.parent()), outer).last()?;
             let Purpose::Stored(target) = product.purpose() else { return None };
             let words = subject(target).filter(|_| target.text() != with.text())?;
@@ -174,7 +174,13 @@ fn compared<'p>(project: &'p Project, literal: Node<'p>, with: Node<'p>, operato
         singular(whole.name()).map(|one| format!("{one} count")).or(subject(whole).map(|it| format!("{it} length")))
     };
     let topic = counted.map_or_else(|| subject(with), size)?;
-    let test = Some(literal.parent()).filter(|it| it.role() == Role::Condition);
+    let is_either = |it: &Node| it.kind() == Kind::Logic && it.children().any(|it| has("or ||", it.text()));
+    let alternatives = std::iter::successors(Some(literal.parent()), |it| Some(it.parent()).filter(is_either));
+    let test = alternatives.last().filter(|it| it.role() == Role::Condition);
+    let is_range = literal.parent().children().count() > 3;
+    let is_input = with.binding().is_none_or(|it| {
+        it.parameter().is_some() || it.first().assigned().is_some_and(|it| it.kind() != Kind::Arithmetic)
+    });
     let then = test.and_then(|test| test.parent().child(Role::Body)?.children().next());
     let raises = then.is_some_and(|it| it.kind() == Kind::Raise);
     let changes = then.filter(|it| it.child(Role::Target).is_some_and(|target| target.text() == with.text()));
@@ -186,6 +192,8 @@ fn compared<'p>(project: &'p Project, literal: Node<'p>, with: Node<'p>, operato
         })
     };
     let words = match operator {
+        "<=" if is_range => format!("max {topic}"),
+        ">=" if is_range => format!("min {topic}"),
         ">" if raises || clamps => format!("max {topic}"),
         "<" if raises || clamps => format!("min {topic}"),
         "<" if steps('+') => format!("max {topic}"),
@@ -193,9 +201,11 @@ fn compared<'p>(project: &'p Project, literal: Node<'p>, with: Node<'p>, operato
         "!=" if raises => format!("expected {topic}"),
         "==" => {
             let label = then?.child(Role::Value).filter(|it| it.kind() == Kind::Text && counted.is_none())?;
-            format!("{topic} {}", noun_phrase(label.content())?)
+            format!("{topic} {}", noun_phrase(label.content()).filter(|label| *label != topic)?)
         }
-        "<" | "<=" | ">" | ">=" if counted.is_none() => format!("{topic} threshold"),
+        "<" | "<=" | ">" | ">=" if counted.is_none() && is_input && test == Some(literal.parent()) && !is_range => {
+            format!("{topic} threshold")
+        }
         _ => return None,
     };
     idea(words, format!("it is compared with `{}`", with.text()))
@@ -214,16 +224,24 @@ fn code(literal: Node) -> Option<Idea> {
     let (Purpose::Compared { with, operator: "==" | "!=" } | Purpose::Among(with)) = literal.purpose() else {
         return None;
     };
-    let topic = subject(with)?;
+    // The name of a key or a word could only repeat it.
+    let topic = subject(with).filter(|it| !has("attr entry field key keyword line meth name text word", it))?;
     if let Some((word, line)) = legend(literal, &topic) {
         return idea(
             format!("{topic} {word}"),
             format!("it is compared with `{}`, and explained as {line}", with.text()),
         );
     }
+    let code = literal.content().to_lowercase();
+    let comment =
+        (literal.line()..=literal.line() + 1).find_map(|line| literal.file.comment_on(line)).unwrap_or_default();
+    let is_full = |word: &String| code.len() > 1 && word.len() > code.len() + 2 && word.starts_with(&code);
+    if let Some(word) = words_of(comment).into_iter().find(is_full) {
+        return idea(format!("{topic} {word}"), format!("the comment says \"{comment}\""));
+    }
     // A phrase is known by its start.
     let value = literal.content().split([',', ':', '(']).next()?.split(" to ").next()?;
-    let value = noun_phrase(value).filter(|value| value.len() > 2)?;
+    let value = noun_phrase(value).filter(|value| !topic.contains(value))?;
     idea(format!("{topic} {value}"), format!("it is a value that `{}` is compared with", with.text()))
 }
 
@@ -239,7 +257,7 @@ fn legend<'p>(literal: Node<'p>, topic: &str) -> Option<(String, &'p str)> {
             line.strip_prefix(['"', '\'', '`'])?.strip_prefix(literal.content())?.strip_prefix(['"', '\'', '`'])?;
         let word = words_of(explanation)
             .into_iter()
-            .rfind(|word| word.starts_with(&code) && word.len() > 2 && word != "the")?;
+            .rfind(|word| word.starts_with(&code) && word.len() > 2 && noun_phrase(word).is_some())?;
         Some((word, line))
     })
 }

@@ -8,10 +8,9 @@ const PRODUCING: &str =
     read return returns";
 const ARTICLES: &str = "a an the its our";
 /// Words that make a phrase a sentence or a note, and no name.
-const PROSE: &str =
-    "again all also and any are as at be because but by can do else fixme for from hack here if in into is
-    it just may must no noqa not now on only or out pragma pylint see should so than that then this to todo type up use
-    we when which will with xxx";
+const PROSE: &str = "add again all also and any are as at be because but by can check convert do else fixme for from
+    hack here if in into is it just may must no noqa not now on only or out pragma pylint remove see set should skip so
+    subtract than that then this to todo up use wait we when which will with without xxx";
 const NOT_PLURAL: &str = "alias always args bias canvas kwargs news series species this";
 const IRREGULAR: [(&str, &str); 9] = [
     ("children", "child"),
@@ -65,7 +64,7 @@ pub fn plural(name: &str) -> Option<String> {
 pub fn product(phrase: &str) -> Option<String> {
     let words = words_of(phrase);
     let (verb, rest) = words.split_first()?;
-    noun_phrase(&rest.join(" ")).filter(|_| has(PRODUCING, verb))
+    noun_phrase(&rest.join(" ")).filter(|it| has(PRODUCING, verb) && !it.ends_with("lly"))
 }
 
 /// A few words that could be a name as they stand.

@@ -8,6 +8,9 @@ use refactor_engine::{Node, Project, Table, check, says_nothing};
 use refactor_schemas::advice::{NameQuestion, Subject, Suggestion};
 use refactor_schemas::code::Refactoring;
 
+/// They say how a value is stored, and not what it is.
+const TYPE_WORDS: &str = "byte double integer long short string";
+
 /// Words for a name, and what in the code shows that they fit.
 struct Idea {
     words: String,
@@ -55,7 +58,7 @@ fn suggest<'p>(project: &'p Project, question: &NameQuestion, node: Node<'p>) ->
         } else {
             // Hiding a name is safe where nothing needs it, but no reader likes it.
             let hides = syntax.lists(Table::Builtins, &spelt) || node.sees(&spelt).is_some();
-            let name = Some(spelt).filter(|name| !hides && !says_nothing(name))?;
+            let name = Some(spelt).filter(|name| !hides && !says_nothing(name) && !english::has(TYPE_WORDS, name))?;
             (name.clone(), evidence, Refactoring::Rename { at: at.clone(), name })
         };
         check(project, &refactoring).ok().map(|()| Suggestion { id: question.id.clone(), name, evidence })

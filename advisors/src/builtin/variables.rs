@@ -1,6 +1,8 @@
 //! Evidence for the name of a local, a parameter or a function.
 
-use refactor_engine::{Binding, Kind, Node, Project, Purpose, Role, Table, says_nothing, words_of};
+use std::collections::BTreeSet;
+
+use refactor_engine::{Binding, File, Kind, Node, Project, Purpose, Role, Table, says_nothing, spelt_out, words_of};
 
 use super::english::{has, noun_phrase, plural, product, singular, telling};
 use super::{Idea, idea};
@@ -15,13 +17,22 @@ pub fn ideas<'p>(project: &'p Project, variable: Binding<'p>) -> Vec<Idea> {
     let reads = || variable.mentions().filter(|it| !it.is_write());
     // A variable that is put to several uses is named after none of them.
     let is_one_thing = writes().filter(|it| !is_derived(*it, variable)).count() <= 1;
+    // One use among many says little about a local, unless its letter agrees.
+    let fits = |idea: &Idea| {
+        let agrees = idea.words.split(' ').any(|word| word.chars().next() == variable.name().chars().next());
+        is_one_thing && (agrees || reads().count() == 1 || variable.parameter().is_some())
+    };
     let ideas = [
         respelt(variable.first()),
+        spelt_out(variable.name())
+            .and_then(|word| idea(word, format!("`{}` is the usual short form", variable.name()))),
         agreed(writes().filter(|it| !is_derived(*it, variable)).map(|write| source(project, write))),
-        agreed(reads().filter_map(stored).map(Some)).filter(|_| is_one_thing),
+        agreed(reads().filter_map(stored).map(Some)).filter(fits),
         variable.parameter().and_then(|parameter| passed_by_callers(project, parameter)),
-        agreed(reads().filter_map(|read| passed_on(project, read)).map(Some)).filter(|_| is_one_thing),
+        agreed(reads().filter_map(|read| passed_on(project, read)).map(Some)).filter(fits),
         returned(variable),
+        summed(variable),
+        instance(project, variable),
         commented(variable.first()).filter(|_| is_one_thing),
         agreed(reads().filter_map(collected)),
         character(variable),
@@ -66,6 +77,8 @@ fn source<'p>(project: &'p Project, write: Node<'p>) -> Option<Idea> {
     let Some(value) = write.assigned() else { return element(project, write) };
     let shown = value.child(Role::Callee).map_or(value.text(), Node::text);
     let words = match value.kind() {
+        Kind::Member if write.binding()?.mentions().any(|it| it.call().is_some()) => None,
+        Kind::Call if project.calls(value, Table::Length) && write.binding()?.writes().count() > 1 => None,
         Kind::Member => telling(value.name()).filter(|_| !value.name().contains(char::is_uppercase)),
         Kind::Index => match value.child(Role::Key).filter(|key| key.kind() != Kind::Slice)? {
             key if key.kind() == Kind::Text => noun_phrase(key.content()),
@@ -73,7 +86,14 @@ fn source<'p>(project: &'p Project, write: Node<'p>) -> Option<Idea> {
             _ => singular(value.topic()),
         },
         Kind::Call => {
-            return result(project, value).and_then(|words| idea(words, format!("it holds the result of `{shown}`")));
+            let is_short_for = |called: &&str| {
+                write.text().len() > 2
+                    && !write.is_in(Table::Builtins)
+                    && called.len() > write.text().len()
+                    && called.starts_with(write.text())
+            };
+            let words = result(project, value).or(Some(value.topic()).filter(is_short_for).and_then(noun_phrase))?;
+            return idea(words, format!("it holds the result of `{shown}`"));
         }
         _ => None,
     };
@@ -127,6 +147,7 @@ fn element<'p>(project: &'p Project, write: Node<'p>) -> Option<Idea> {
         _ if is_lines && write.sees("line").is_some() => format!("{} line", whole?),
         _ if is_lines => "line".into(),
         Some("values") => singular(&whole?)?,
+        Some(called) if called.contains('_') || called.starts_with("iter") => singular(&product(called)?)?,
         _ => singular(collection.topic()).filter(|_| !is_part)?,
     };
     idea(words, format!("it is each element of `{}`", collection.text().lines().next()?))
@@ -150,7 +171,7 @@ fn passed_on<'p>(project: &'p Project, read: Node<'p>) -> Option<Idea> {
     let call = read.receiving_call()?;
     let name =
         if read.parent().kind() == Kind::Keyword { read.parent().name() } else { project.parameter_for(read)?.name() };
-    let is_general = has("key default value iterable other target file", name);
+    let is_general = has("key default value iterable other target file text", name);
     idea(noun_phrase(name).filter(|_| !is_general)?, format!("it is passed to `{}` as `{name}`", call.topic()))
 }
 
@@ -187,12 +208,48 @@ fn returned(variable: Binding) -> Option<Idea> {
     }))
 }
 
+/// A variable that starts at zero and only has one named thing added to it.
+fn summed(variable: Binding) -> Option<Idea> {
+    variable.first().assigned()?.number().filter(|start| *start == 0.0)?;
+    agreed(variable.writes().skip(1).map(|write| {
+        let own = write
+            .assigned()
+            .map_or(Some(write), |sum| sum.children().next())
+            .filter(|it| it.binding() == Some(variable))?;
+        let Purpose::Operand { with, operator: "+" | "+=" } = own.purpose() else { return None };
+        idea(format!("total {}", noun_phrase(with.name())?), format!("it adds up `{}`", with.text()))
+    }))
+}
+
+/// The class that it is declared as, or the only class that has all the members asked of it.
+fn instance<'p>(project: &'p Project, variable: Binding<'p>) -> Option<Idea> {
+    let declared = variable.first().parent().child(Role::Annotation).and_then(|it| project.meaning(it).as_class());
+    if let Some(class) = declared {
+        return idea(telling(class.name())?, format!("it is declared as `{}`", class.name()));
+    }
+    let accesses = variable.mentions().filter(|it| it.role() == Role::Object && it.parent().kind() == Kind::Member);
+    let members: BTreeSet<&str> = accesses.map(|it| it.parent().name()).collect();
+    let defines = |class: Node, member| {
+        let is_field =
+            |it: Node| class.contains(it) && it.expression().role() == Role::Target && it.kind() == Kind::Label;
+        class.holds(member).is_some() || class.file.named(member).any(is_field)
+    };
+    let files = project.mentioning(members.first()?).into_iter().filter(|file| !file.is_test);
+    let mut classes = files
+        .flat_map(File::definitions)
+        .filter(|it| it.kind() == Kind::Class && members.iter().all(|member| defines(*it, member)));
+    let is_telling = members.iter().filter(|it| !variable.file.syntax.lists(Table::CommonMembers, it)).count() > 1;
+    let class = classes.next().filter(|_| is_telling && classes.next().is_none())?;
+    idea(telling(class.name())?, format!("only `{}` has the members that are used", class.name()))
+}
+
 /// A comment such as "compute the total", above the one statement that it can be about.
 fn commented(first: Node) -> Option<Idea> {
     let (file, statement) = (first.file, first.assigned()?.parent());
     let starts_anew = |line| file.line(line).trim().is_empty() || is_comment_line(first, line);
-    let stands_alone = is_comment_line(first, statement.line() - 1) && starts_anew(statement.last_line() + 1);
-    let comment = file.comment_on(statement.line() - 1).filter(|_| stands_alone)?;
+    let above = statement.line().checked_sub(1).filter(|line| *line > 0)?;
+    let stands_alone = is_comment_line(first, above) && starts_anew(statement.last_line() + 1);
+    let comment = file.comment_on(above).filter(|_| stands_alone)?;
     idea(product(comment)?, format!("the comment above says \"{comment}\""))
 }
 

@@ -7,7 +7,7 @@ use refactor_schemas::code::Remark;
 use super::{Rename, capture, is_aliased, reflection};
 use crate::bindings::Binding;
 use crate::file::File;
-use crate::meaning::{Meaning, exports, stars};
+use crate::meaning::{Meaning, exports, last_words, stars};
 use crate::node::Node;
 use crate::project::Project;
 
@@ -17,6 +17,9 @@ impl<'p> Rename<'p, '_> {
         let named: Vec<Node> = project.all_mentioning(old)?.into_iter().flat_map(|file| file.named(old)).collect();
         if is_aliased(binding.first()) && named.iter().any(|it| it.file.path != home.path) {
             return Err(binding.first().remark(format!("other files may take the alias `{old}` from this one")));
+        }
+        if !project.starred(home, old).is_empty() {
+            return Err(binding.first().remark(format!("an import of everything supplies `{old}` too")));
         }
         let is_ours = |node: &Node<'p>| {
             node.binding() == Some(binding) || project.meaning(node.expression()) == Meaning::Symbol(binding)
@@ -50,7 +53,14 @@ impl<'p> Rename<'p, '_> {
             Meaning::Made(maker) => home.syntax.lists(Table::ImportsByName, maker),
             _ => false,
         };
-        reflection::no_computed_member(project, home, [old, new], is_holder)?;
+        let words =
+            holders.iter().map(|it| it.syntax.module_name(&it.path)).chain(last_words(home, Table::ImportsByName));
+        reflection::no_computed_member(
+            project,
+            words.flat_map(|word| project.mentioning(word)),
+            [old, new],
+            is_holder,
+        )?;
         self.announce(binding.definitions().next().unwrap_or(binding.first()));
         Ok(())
     }
@@ -58,7 +68,7 @@ impl<'p> Rename<'p, '_> {
     /// A mention that an import of everything supplies.
     fn starred(&mut self, mention: Node<'p>) -> Result<(), Remark> {
         let (file, old, new) = (mention.file, self.old, self.new);
-        if let Some(star) = unknown_star(self.project, file) {
+        if let Some(star) = unknown_stars(self.project, file).next() {
             return Err(star.remark(format!("this import may supply `{old}` or `{new}` too")));
         }
         if file.syntax.is_private(new) && !file.syntax.is_private(old) {
@@ -85,7 +95,7 @@ impl<'p> Rename<'p, '_> {
     }
 
     /// A namesake is left alone only if it cannot be the thing renamed.
-    fn is_something_else(&self, binding: Binding<'p>, node: Node<'p>) -> Result<(), Remark> {
+    pub(super) fn is_something_else(&self, binding: Binding<'p>, node: Node<'p>) -> Result<(), Remark> {
         let (project, file, ours) = (self.project, node.file, Meaning::Symbol(binding));
         let is_unsure = if let Some(import) = node.import().filter(|import| import.takes == Takes::Member(node.id)) {
             let imported = project.imported(file, import);
@@ -105,10 +115,10 @@ impl<'p> Rename<'p, '_> {
         } else {
             let is_global = node.kind() != Kind::Label && node.binding().is_none_or(|it| it.scope() == FILE_SCOPE);
             let is_lost = || stars(file).any(|star| project.find_module(file, &star.module) == Found::Unclear);
-            is_global && (project.starred(file, self.old).contains(&ours) || node.binding().is_none() && is_lost())
+            is_global && (project.starred(file, node.text()).contains(&ours) || node.binding().is_none() && is_lost())
         };
         if is_unsure {
-            Err(node.remark(format!("cannot tell whether this `{}` is the one renamed", self.old)))
+            Err(node.remark(format!("cannot tell whether this `{}` is the one meant", node.text())))
         } else {
             Ok(())
         }
@@ -138,19 +148,20 @@ impl<'p> Rename<'p, '_> {
     }
 }
 
-/// An import of everything from a module whose names cannot be seen.
-fn unknown_star<'p>(project: &Project, file: &'p File) -> Option<Node<'p>> {
-    let star = stars(file).find(|star| !matches!(project.find_module(file, &star.module), Found::Path(_)))?;
-    Some(file.node(star.bound))
+/// The imports of everything from modules whose names cannot be seen.
+fn unknown_stars<'p>(project: &Project, file: &'p File) -> impl Iterator<Item = Node<'p>> {
+    let unknown = stars(file).filter(|star| !matches!(project.find_module(file, &star.module), Found::Path(_)));
+    unknown.map(|star| file.node(star.bound))
 }
 
-/// The top of the file must have no use for the name yet. It is needed from `needed` on.
-pub fn free_in<'p>(project: &'p Project, file: &'p File, name: &str, needed: Node<'p>) -> Result<(), Remark> {
+/// The top of the file must have no use for the name yet. It gets its value after `set`.
+pub fn free_in<'p>(project: &'p Project, file: &'p File, name: &str, set: Node<'p>) -> Result<(), Remark> {
     capture::unused(file, &[FILE_SCOPE], name)?;
-    let is_later = |star: &Node| star.file.path == needed.file.path && star.id > needed.id;
+    let is_later =
+        |star: &Node| star.file.path == set.file.path && star.id > set.id && (set.id == 0 || !set.contains(*star));
     let supplier =
         stars(file).map(|star| file.node(star.bound)).next().filter(|_| !project.starred(file, name).is_empty());
-    if let Some(star) = supplier.or(unknown_star(project, file).filter(is_later)) {
+    if let Some(star) = supplier.or(unknown_stars(project, file).find(is_later)) {
         return Err(star.remark(format!("an import of everything may already supply `{name}`")));
     }
     if let Some(path) = file.syntax.submodule(&file.path, name, project.paths()) {

@@ -145,7 +145,7 @@ impl<'p> Rename<'p, '_> {
         };
         self.member_is_free(&family, concerns)?;
         reflection::not_in_strings(project, method.file, old)?;
-        reflection::no_computed_member(project, method.file, [old, new], concerns)?;
+        reflection::no_computed_member(project, reflection::reflective(project, method.file), [old, new], concerns)?;
         for &method in &family.methods {
             self.function_name_is_unseen(method, &family.uses)?;
             self.variable(method)?;

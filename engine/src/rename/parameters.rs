@@ -7,6 +7,7 @@ use refactor_schemas::code::Remark;
 use super::methods::Family;
 use super::{Rename, reflection};
 use crate::bindings::Binding;
+use crate::file::File;
 use crate::meaning::Meaning;
 use crate::node::Node;
 use crate::source::find_word;
@@ -36,7 +37,8 @@ impl<'p> Rename<'p, '_> {
         }
         let mut is_passed_by_name = false;
         for &reference in &callable.uses {
-            if reflection::escapes(project, reference) {
+            let alias = reference.import().map(|import| project.meaning(reference.file.node(import.bound)));
+            if reflection::escapes(project, reference) || alias.is_some_and(|it| it != project.meaning(reference)) {
                 return Err(reference
                     .remark(format!("`{}` is used as a value, so it may be called with `{old}=`", reference.text())));
             }
@@ -53,6 +55,7 @@ impl<'p> Rename<'p, '_> {
             match function.holds(old).and_then(|binding| Some((binding, binding.parameter()?))) {
                 Some((binding, parameter)) => {
                     self.variable(binding)?;
+                    self.document(function);
                     if function.kind() == Kind::Function && function.function().is_none() {
                         self.announce(parameter);
                     }
@@ -65,6 +68,20 @@ impl<'p> Rename<'p, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Follows the rename where the function's documentation plainly means the parameter.
+    fn document(&mut self, function: Node<'p>) {
+        let first = function.child(Role::Body).and_then(|body| body.children().next());
+        let Some(doc) = first.filter(|it| it.kind() == Kind::Doc && !function.file.is_test) else { return };
+        for at in find_word(doc.text(), self.old) {
+            let (before, after) = (&doc.text()[..at], &doc.text()[at + self.old.len()..]);
+            let (before, after) = (before.rsplit('\n').next().unwrap_or(before), after.lines().next().unwrap_or(after));
+            if doc.file.syntax.documents_parameter(before, after) {
+                let start = doc.span().start + at;
+                self.plan.also(&doc.file.path, start..start + self.old.len(), self.new.into());
+            }
+        }
     }
 
     /// Renames the keyword in a call of the function, and tells whether there was one.
@@ -115,10 +132,12 @@ impl<'p> Rename<'p, '_> {
         } else {
             callable.uses = expressions(project.references(binding)?);
             let named = project.mentioning(binding.name()).into_iter().flat_map(|file| file.named(binding.name()));
-            let unknown = named
-                .map(Node::expression)
-                .filter(|it| it.call().is_some() && project.meaning(*it) == Meaning::Unknown);
-            callable.doubtful = unknown.filter(|_| binding.owner().kind() == Kind::File).collect();
+            let others: Vec<Node> = named
+                .filter(|it| binding.owner().kind() == Kind::File && !callable.uses.contains(&it.expression()))
+                .collect();
+            others.iter().try_for_each(|other| self.is_something_else(binding, *other))?;
+            let is_blind = |it: &Node<'p>| it.call().is_some() && project.meaning(*it) == Meaning::Unknown;
+            callable.doubtful = others.into_iter().map(Node::expression).filter(is_blind).collect();
         }
         if let Some(other) = bindings.iter().flat_map(|it| it.writes()).find(|it| !it.parent().is_definition()) {
             return Err(other.remark(format!("`{}` may also be something else, with other parameters", other.text())));
@@ -137,8 +156,12 @@ impl<'p> Rename<'p, '_> {
             Meaning::Module(path) => *path == home.path,
             _ => object.class().map_or(!classes.is_empty(), |class| classes.contains(&class)),
         };
+        let pickers: Vec<&File> = match classes {
+            [] => project.mentioning(home.syntax.module_name(&home.path)),
+            _ => reflection::reflective(project, home).collect(),
+        };
         let by_string = reflection::not_in_strings(project, home, name)
-            .and_then(|()| reflection::no_computed_member(project, home, [name, name], concerns))
+            .and_then(|()| reflection::no_computed_member(project, pickers.into_iter(), [name, name], concerns))
             .and_then(|()| if classes.is_empty() { reflection::scope_is_unread(project, home.root()) } else { Ok(()) });
         let Err(remark) = by_string else { return Ok(()) };
         let is_blind = |call: &Node<'p>| {

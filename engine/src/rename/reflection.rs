@@ -72,13 +72,12 @@ pub fn not_in_examples(project: &Project, home: &File, word: &str, uses: impl Fn
 /// No member of an object that `concerns` us may be listed, or picked by a computed name that could be one of `names`.
 pub fn no_computed_member<'p>(
     project: &'p Project,
-    home: &File,
+    files: impl Iterator<Item = &'p File>,
     names: [&str; 2],
     concerns: impl Fn(&Meaning<'p>) -> bool,
 ) -> Result<(), Remark> {
-    for table in [Table::MemberByName, Table::ListsMembers] {
-        let files = last_words(home, table).flat_map(|word| project.mentioning(word));
-        for call in files.flat_map(|file| project.uses_of(file, table)).filter_map(Node::call) {
+    for (file, table) in files.flat_map(|file| [(file, Table::MemberByName), (file, Table::ListsMembers)]) {
+        for call in project.uses_of(file, table).into_iter().filter_map(Node::call) {
             let Some(object) = call.positional().next().map(|object| project.value(object)) else { continue };
             let may_pick = match call.positional().nth(1).filter(|_| table == Table::MemberByName) {
                 Some(name) => name.kind() != Kind::Text && names.iter().any(|it| may_spell(name, it)),
@@ -90,6 +89,12 @@ pub fn no_computed_member<'p>(
         }
     }
     Ok(())
+}
+
+/// The files that may pick or list members of any object.
+pub fn reflective<'p>(project: &'p Project, home: &'p File) -> impl Iterator<Item = &'p File> {
+    let calls = last_words(home, Table::MemberByName).chain(last_words(home, Table::ListsMembers));
+    calls.flat_map(|word| project.mentioning(&format!("{word}(")))
 }
 
 /// False only if the expression starts with fixed text that the name does not start with.
@@ -106,7 +111,12 @@ fn may_spell(expression: Node, name: &str) -> bool {
 
 /// Whether a function or class is used as a value, so that who calls it, and how, is out of sight.
 pub fn escapes(project: &Project, reference: Node) -> bool {
-    let is_harmless = reference.receiving_call().is_some_and(|call| project.calls(call, Table::PlainCallers));
+    let forwards_positions = |call: Node| {
+        let forwards = call.file.syntax.lists(Table::Forwarders, call.topic());
+        forwards && call.positional().count() == call.all(Role::Argument).count()
+    };
+    let is_harmless =
+        reference.receiving_call().is_some_and(|it| project.calls(it, Table::PlainCallers) || forwards_positions(it));
     match reference.role() {
         Role::Object => reference.parent().is_in(Table::Introspection),
         role => !is_harmless && !matches!(role, Role::Callee | Role::Name | Role::Decorator | Role::Condition),
@@ -116,7 +126,7 @@ pub fn escapes(project: &Project, reference: Node) -> bool {
 /// Nothing in the project may ask a function that it was handed for its name.
 pub fn no_name_is_read(project: &Project, home: &File) -> Result<(), Remark> {
     let labels = last_words(home, Table::Introspection)
-        .flat_map(|word| project.mentioning(word).into_iter().flat_map(|it| it.named(word)));
+        .flat_map(|word| project.mentioning(&format!(".{word}")).into_iter().flat_map(|it| it.named(word)));
     let is_class =
         |object: Node| home.syntax.lists(Table::ClassOf, object.topic()) || project.value(object).class().is_some();
     let mut reads =

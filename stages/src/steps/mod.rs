@@ -52,3 +52,52 @@ fn worth_asking(project: &Project, mut candidates: Vec<Candidate>, prefix: char)
     }
     candidates
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each candidate's current text, once for each of its places.
+    fn found(step: &dyn Step, code: &str) -> Vec<String> {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.py"), code).unwrap();
+        let candidates = step.candidates(&Project::open(folder.path()), &Target { path: "a.py".into(), symbol: None });
+        candidates.unwrap().iter().map(|it| vec![it.question.current.as_str(); it.places.len()].join(" ")).collect()
+    }
+
+    #[test]
+    fn naming_leaves_idioms_and_certain_refusals_alone() {
+        let code = "def addUp(rows, t, x, y):
+    for i in range(3):
+        tmp = [r for r in rows[i]]
+        list = tmp
+    with open('f') as f:
+        return f, list, t
+def shown(v):
+    return f'{v=}'
+";
+        assert_eq!(found(&naming::Naming, code), ["addUp", "t", "tmp", "list"]);
+    }
+
+    #[test]
+    fn magic_numbers_leave_plain_values_alone() {
+        let code = "LIMIT = 9
+def plain(row):
+    width = 40
+    print('done', row[3], row['key'], {'size': 7}, row[:5], indent=4)
+    return width / 2 + 1 - 0 if row != -1 else 'a message'
+";
+        assert_eq!(found(&magic_numbers::MagicNumbers, code), [""; 0]);
+    }
+
+    #[test]
+    fn equal_literals_are_one_candidate_only_with_one_meaning() {
+        let code = "def ship(order):
+    if order.weight > 30 or order.days > 30:
+        order.weight = 30
+        order.state = 'held'
+    return order.state == 'held'
+";
+        assert_eq!(found(&magic_numbers::MagicNumbers, code), ["30 30", "30", "'held' 'held'"]);
+    }
+}

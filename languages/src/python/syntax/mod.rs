@@ -133,6 +133,14 @@ impl Syntax for Python {
         line.contains(">>> ") || line.trim_start().starts_with("... ")
     }
 
+    fn documents_parameter(&self, before: &str, after: &str) -> bool {
+        let lead = before.trim();
+        let is_field =
+            [":param", ":type", "@param", "@type"].iter().any(|tag| lead.starts_with(tag) && !lead[1..].contains(':'));
+        let is_entry = ["", "-", "*"].contains(&lead) && [":", " :", " (", " -"].iter().any(|it| after.starts_with(it));
+        is_field && after.starts_with(':') || is_entry || before.ends_with('`') && after.starts_with('`')
+    }
+
     fn companion(&self, path: &str) -> Option<Companion> {
         match path.rsplit('/').next()?.rsplit_once('.').map(|(_, extension)| extension) {
             None | Some("cgi") => Some(Companion::Script("python")),

@@ -77,9 +77,9 @@ pub fn table(table: Table) -> &'static str {
         }
         Table::PlainCallers => {
             "map filter sorted min max iter callable isinstance issubclass super functools.reduce functools.cmp_to_key
-            itertools.* re.sub re.subn heapq.* collections.defaultdict importlib.reload doctest.* pytest.raises
-            typing.cast"
+            itertools.* re.sub re.subn heapq.* collections.defaultdict importlib.reload doctest.* typing.cast"
         }
+        Table::Forwarders => "assertRaises* assertWarns* raises",
         Table::PlainDecorators => {
             "staticmethod classmethod property abc.abstractmethod abc.abstractproperty functools.lru_cache
             functools.cache functools.cached_property functools.total_ordering contextlib.contextmanager
@@ -105,6 +105,7 @@ pub fn table(table: Table) -> &'static str {
         Table::Enumerate => "enumerate",
         Table::Zip => "zip itertools.zip_longest",
         Table::Range => "range xrange",
+        Table::Round => "round",
         Table::Constructor => "__init__",
         Table::IndirectlyCalled => "__call__ __new__ __init_subclass__ __post_init__ __prepare__",
         Table::Super => "super",

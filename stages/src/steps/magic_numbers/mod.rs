@@ -119,17 +119,16 @@ fn sense<'p>(project: &'p Project, literal: Node<'p>) -> Sense<'p> {
             sense(project, inner)
         }
         Purpose::Operand { with, .. } if with.kind() == Kind::Number => Sense::Only(literal),
+        // How far something is past the bound that it was compared with.
+        Purpose::Operand { with, operator: "-" } if is_tested_before(with, literal) => of("", with),
         Purpose::Operand { with, operator } if operator.starts_with(['/', '%']) => of("/", with),
         Purpose::Operand { with, operator } => of(operator.trim_end_matches('='), with),
         Purpose::Argument { call } => match project.parameter_for(literal) {
             Some(parameter) if literal.kind() == Kind::Text => of("", parameter),
             Some(parameter) => Sense::Only(parameter),
-            None => {
-                let index = call.positional().position(|it| it == literal);
-                Sense::Of(format!("{}({index:?})", call.topic()), literal.function())
-            }
+            None if project.calls(call, Table::Round) => Sense::Of(call.topic().into(), None),
+            None => Sense::Only(literal),
         },
-        Purpose::Returned => Sense::Only(literal.function().unwrap_or(literal)),
         Purpose::Other => Sense::Only(literal),
     }
 }
@@ -137,4 +136,10 @@ fn sense<'p>(project: &'p Project, literal: Node<'p>) -> Sense<'p> {
 fn divisor_in<'p>(expression: Node<'p>, literal: Node<'p>) -> Option<Node<'p>> {
     let divides = |it: &Node| matches!(it.purpose(), Purpose::Operand { operator, .. } if operator.starts_with('/'));
     expression.descendants().filter(|it| it.equals(literal)).find(divides)
+}
+
+fn is_tested_before(thing: Node, literal: Node) -> bool {
+    let conditions = literal.ancestors().filter_map(|branch| branch.child(Role::Condition)).flat_map(Node::descendants);
+    let mut equal = conditions.filter(|it| it.equals(literal));
+    equal.any(|it| matches!(it.purpose(), Purpose::Compared { with, .. } if with.text() == thing.text()))
 }

@@ -50,15 +50,19 @@ fn fault(project: &Project, binding: Binding, subject: Subject) -> Option<String
     } else if subject == Subject::Local && binding.first().is_in(Table::Builtins) {
         Some("hides a built-in name".into())
     } else {
-        let full =
-            binding.mentions().filter_map(|it| project.parameter_for(it)).map(Node::name).find(|it| clips(name, it));
+        let sources = binding.writes().filter_map(Node::assigned).map(Node::topic);
+        let passed_as = binding.mentions().filter_map(|it| project.parameter_for(it)).map(Node::name);
+        let full = sources.filter(|_| name.len() == 3).chain(passed_as).find(|full| clips(name, full));
         full.filter(|_| subject == Subject::Local).map(|full| format!("is short for `{full}`"))
     }
 }
 
 /// Whether a short name breaks off in the middle of the full one's first word.
 fn clips(name: &str, full: &str) -> bool {
-    name.len() <= 4 && words_of(full).first().is_some_and(|word| word.starts_with(name) && word.len() > name.len() + 3)
+    name.len() <= 4
+        && words_of(full)
+            .first()
+            .is_some_and(|word| word.starts_with(name) && word.len() > name.len() + 3 && !word.ends_with("ing"))
 }
 
 fn is_idiom(binding: Binding) -> bool {
