@@ -1,8 +1,16 @@
 //! Runs the user's code: scratch copy, sandbox, search, mutants and verdicts.
 
+mod bench;
 mod detect;
+mod inputs;
+mod judge;
+mod mutants;
+mod neighbours;
+mod pin;
+mod probe;
 pub mod sandbox;
 mod scratch;
+mod search;
 mod suite;
 
 use std::path::PathBuf;

@@ -1,5 +1,6 @@
 //! What each language supplies: syntax, spelling, a probe and test templates.
 
+pub mod probing;
 mod python;
 pub mod syntax;
 pub mod toolchain;
@@ -7,6 +8,7 @@ pub mod tree;
 
 use std::path::Path;
 
+use probing::Probing;
 use syntax::Syntax;
 use toolchain::Toolchain;
 
@@ -19,6 +21,7 @@ pub trait Language: Sync {
     fn is_test(&self, path: &str) -> bool;
     fn syntax(&self) -> &'static dyn Syntax;
     fn toolchain(&self) -> &'static dyn Toolchain;
+    fn probing(&self) -> &'static dyn Probing;
 }
 
 pub fn language_of(path: &str) -> Option<&'static dyn Language> {

@@ -1,9 +1,11 @@
 //! Python 3.8 and later.
 
+mod probing;
 mod syntax;
 mod toolchain;
 
 use crate::Language;
+use crate::probing::Probing;
 use crate::syntax::Syntax;
 use crate::toolchain::Toolchain;
 
@@ -21,7 +23,7 @@ impl Language for Python {
     fn is_test(&self, path: &str) -> bool {
         let mut parts = path.strip_suffix(".py").unwrap_or(path).rsplit('/');
         let stem = parts.next().unwrap_or_default();
-        matches!(stem, "test" | "tests" | "conftest")
+        matches!(stem, "test" | "tests" | "conftest" | "characterisation_support")
             || stem.starts_with("test_")
             || stem.ends_with("_test")
             || stem.ends_with("_tests")
@@ -29,6 +31,10 @@ impl Language for Python {
     }
 
     fn syntax(&self) -> &'static dyn Syntax {
+        &Python
+    }
+
+    fn probing(&self) -> &'static dyn Probing {
         &Python
     }
 

@@ -1,0 +1,294 @@
+//! Searches both versions for an input that tells them apart, and keeps count of what the inputs ran.
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+use std::time::Instant;
+
+use refactor_languages::probing::{Case, End, Fact, Hits, Ran, Request, View};
+use refactor_schemas::Failure;
+use refactor_schemas::code::Remark;
+use refactor_schemas::jobs::{Counterexample, Judgement, TestRun, Verdict};
+
+use super::edit::Edit;
+use super::pair::Pair;
+use crate::inputs::Inputs;
+use crate::mutants::Hunt;
+use crate::probe::Trial;
+use crate::search::{Effort, MOST_FUEL, Proposal, Search, entries_of};
+
+const EFFORT: Effort = Effort { patience_when_done: 2_500_000, patience: 6_000_000, most: 40_000_000 };
+const WORK_ON_MUTANTS: u64 = 8_000_000;
+const MOST_REPLAYS: usize = 12;
+
+#[derive(Default)]
+pub struct Evidence {
+    pub doubts: Vec<String>,
+    pub counterexample: Option<Counterexample>,
+    inputs: u32,
+    /// How many inputs ran each site, by whether it is of the old version and its number there.
+    runs: HashMap<(bool, usize), u32>,
+    noticed: BTreeSet<usize>,
+    replays: usize,
+}
+
+impl Evidence {
+    pub fn differ(&mut self, code: String, before: String, after: String) {
+        self.counterexample = Some(Counterexample { code, before, after });
+    }
+
+    pub fn runs(&self, index: usize, edit: &Edit) -> u32 {
+        let key = index.checked_sub(edit.first_old).map_or((false, index), |old| (true, old));
+        self.runs.get(&key).copied().unwrap_or(0)
+    }
+
+    fn count(&mut self, old: &Hits, new: &Hits) {
+        let sites = old.iter().map(|(site, _)| (true, *site)).chain(new.iter().map(|(site, _)| (false, *site)));
+        sites.for_each(|key| *self.runs.entry(key).or_default() += 1);
+    }
+
+    fn doubt(&mut self, kind: &str, detail: impl FnOnce() -> String) {
+        if !self.doubts.iter().any(|doubt| doubt.starts_with(kind)) {
+            self.doubts.push(format!("{kind}{}", detail()));
+        }
+    }
+
+    /// The verdict itself is left to the caller, who also knows of the tests.
+    pub fn into_judgement(mut self, edit: Option<&Edit>) -> Judgement {
+        let (mut reached, mut unreached, mut unnoticed) = (Vec::new(), Vec::new(), Vec::new());
+        if let Some(edit) = edit.filter(|_| self.counterexample.is_none()) {
+            for index in edit.goals() {
+                let (site, runs) = (&edit.sites[index], self.runs(index, edit));
+                let remark = |reason: String| Remark { path: site.path.clone(), line: site.line, reason };
+                let version = if index < edit.first_old { "" } else { " (a line of the old version)" };
+                match (site.statement == index, runs) {
+                    (true, 0) if edit.affected.contains(&index) => {
+                        unreached.push(remark(format!("no input ran `{}`, which uses what changed", site.text)))
+                    }
+                    (true, 0) => unreached.push(remark(format!("no input ran `{}`{version}", site.text))),
+                    (false, 0) if self.runs(site.statement, edit) > 0 => {
+                        unreached.push(remark(format!("no input for which {}{version}", site.text)))
+                    }
+                    (true, _) if index < edit.first_old && edit.changed.contains(&index) => {
+                        let by = if site.at_import { "the import".to_owned() } else { format!("{runs} inputs") };
+                        reached.push(remark(format!("`{}` was run by {by}", site.text)));
+                    }
+                    _ => {}
+                }
+            }
+            for &(index, is_introduced) in edit.to_notice.iter().filter(|(index, _)| !self.noticed.contains(index)) {
+                let (mutant, statement) = (&edit.mutants[index], edit.mutants[index].statement);
+                let remark = Remark {
+                    path: edit.sites[statement].path.clone(),
+                    line: mutant.line,
+                    reason: mutant.change.clone(),
+                };
+                if self.runs(statement, edit) > 0 {
+                    if is_introduced {
+                        self.doubts
+                            .push(format!("No input would notice a slip in what the edit brought in: {remark}."));
+                    }
+                    unnoticed.push(remark);
+                }
+            }
+        }
+        let (inputs, doubts, counterexample) = (self.inputs, self.doubts, self.counterexample);
+        Judgement {
+            verdict: Verdict::Unproven,
+            inputs,
+            reached,
+            unreached,
+            unnoticed,
+            doubts,
+            counterexample,
+            tests: TestRun::default(),
+        }
+    }
+}
+
+impl Pair<'_> {
+    pub fn compare(&self, edit: &Edit, evidence: &mut Evidence, seed: u64, deadline: Instant) -> Result<(), Failure> {
+        evidence.counterexample = self.broken_interface();
+        evidence.count(&self.old.import_hits, &self.new.import_hits);
+        let description = self.merged();
+        let inputs = Inputs::new(&description);
+        let goals: BTreeSet<_> = edit
+            .goals()
+            .into_iter()
+            .filter(|site| evidence.runs(*site, edit) == 0 || !edit.sites[*site].at_import)
+            .collect();
+        let mut search = Search::new(&inputs, entries_of(&description), goals, &self.old.recipe.patches, seed);
+        while !edit.changed.is_empty() && evidence.counterexample.is_none() && !search.is_over(EFFORT) {
+            if Instant::now() > deadline {
+                evidence.doubt("The time cap cut the search short.", String::new);
+                break;
+            }
+            self.try_on_both(&search.propose(), edit, &mut search, evidence)?;
+        }
+        if evidence.counterexample.is_none() {
+            // The inputs that notice mutants are the likeliest to notice a real slip, so both versions meet them too.
+            let proposals: Vec<_> =
+                self.try_mutants(edit, &mut search, evidence, deadline).into_iter().map(Proposal::of).collect();
+            self.try_on_both(&proposals, edit, &mut search, evidence)?;
+        }
+        Ok(())
+    }
+
+    fn try_on_both(
+        &self,
+        proposals: &[Proposal],
+        edit: &Edit,
+        search: &mut Search,
+        evidence: &mut Evidence,
+    ) -> Result<(), Failure> {
+        let trials: Vec<_> =
+            proposals.iter().map(|proposal| Trial { view: Some(View::Strict), ..proposal.trial() }).collect();
+        for (proposal, runs) in proposals.iter().zip(self.run_all(&trials)) {
+            if evidence.counterexample.is_none() {
+                self.weigh(proposal, runs, edit, search, evidence)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn weigh(
+        &self,
+        proposal: &Proposal,
+        (old, new): (Ran, Ran),
+        edit: &Edit,
+        search: &mut Search,
+        evidence: &mut Evidence,
+    ) -> Result<(), Failure> {
+        let shifted = old.hits.iter().map(|(site, count)| (site + edit.first_old, *count));
+        let both = Ran {
+            hits: new.hits.iter().copied().chain(shifted).collect(),
+            asked: [old.asked.as_slice(), &new.asked].concat(),
+            operands: [old.operands.as_slice(), &new.operands].concat(),
+            facts: Vec::new(),
+            end: old.end.clone(),
+            ..old
+        };
+        let shows_behaviour = search.learn(proposal, &both);
+        let spelt = || self.spelt(&proposal.case).unwrap_or_default();
+        match difference(&old, &new) {
+            None if shows_behaviour => {
+                evidence.inputs += 1;
+                evidence.count(&old.hits, &new.hits);
+                if old.facts != new.facts {
+                    evidence.doubt(
+                        "A result holds other private values than before, which no input could look into",
+                        || format!(":\n{}", spelt()),
+                    );
+                }
+            }
+            Some(_) if shows_behaviour && evidence.replays < MOST_REPLAYS => {
+                evidence.replays += 1;
+                self.confirm(&proposal.case, search.inputs, evidence)?;
+            }
+            Some(_) if shows_behaviour => {
+                evidence.doubt("Some inputs gave results that could not be repeated.", String::new)
+            }
+            Some(_) if matches!(old.end, End::Misuse(_)) && old.steps > 0 && new.end == End::Finished => {
+                evidence.doubt("An input that the old code failed on for its types is now accepted", || {
+                    format!(":\n{}", spelt())
+                });
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A difference counts once it is shrunk, and fresh processes of each version repeat it.
+    fn confirm(&self, case: &Case, inputs: &Inputs, evidence: &mut Evidence) -> Result<(), Failure> {
+        let seams = &inputs.description.seams;
+        let run = |case: &Case, fuel: u32| self.run_all(&[Trial::of(case, fuel, Some(View::Strict))]).remove(0);
+        let differs = |case: &Case, (old, new): &(Ran, Ran)| {
+            let is_behaviour = matches!(old.end, End::Finished | End::PassedOn | End::Crash { .. });
+            is_behaviour && crate::search::unscripted(seams, case, old).is_empty() && difference(old, new).is_some()
+        };
+        let first = run(case, 10 * MOST_FUEL);
+        if let End::Unusable(why) = &first.1.end {
+            evidence.doubt("The new code could not be run on some inputs", || format!(": {why}."));
+            return Ok(());
+        }
+        if !differs(case, &first) {
+            evidence.replays -= usize::from(difference(&first.0, &first.1).is_none());
+            return Ok(());
+        }
+        let fuel = 20 * first.0.ticks + 1000;
+        let small = inputs.shrink(case, |case| {
+            let runs = run(case, fuel);
+            differs(case, &runs)
+                && (runs.1.end == End::Endless) == (first.1.end == End::Endless)
+                && !matches!(runs.1.end, End::Unusable(_))
+        });
+        let (old, new) = run(&small, 10 * MOST_FUEL);
+        let translated = self.translated(&small);
+        let again = |bench: &crate::bench::Bench, case: &Case| {
+            bench.fresh_probe(&[]).run(Trial::of(case, 10 * MOST_FUEL, Some(View::Strict)))
+        };
+        let (old_again, new_again) = std::thread::scope(|scope| {
+            let old = scope.spawn(|| again(&self.old, &small));
+            let new = again(&self.new, &translated);
+            (old.join().expect("running a case does not panic"), new)
+        });
+        let is_steady = |label: &str| {
+            let value = |ran: &Ran| ran.facts.iter().find(|fact| fact.label == label).map(|fact| fact.value.clone());
+            value(&old) == value(&old_again) && value(&new) == value(&new_again)
+        };
+        match difference(&old, &new) {
+            Some((label, before, after)) if is_steady(label) => {
+                let shown = |value: String| {
+                    if label.starts_with("call") && small.steps.len() == 1 {
+                        value
+                    } else {
+                        format!("{label}: {value}")
+                    }
+                };
+                evidence.differ(self.spelt(&small)?, shown(before), shown(after));
+            }
+            _ => {
+                evidence.replays = MOST_REPLAYS;
+                evidence.doubt("Some inputs gave results that could not be repeated", || {
+                    format!(", such as:\n{}", self.spelt(&small).unwrap_or_default())
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn spelt(&self, case: &Case) -> Result<String, Failure> {
+        self.old.with_probe(|probe| probe.ask(&Request::Spell { case }))
+    }
+
+    fn try_mutants(&self, edit: &Edit, search: &mut Search, evidence: &mut Evidence, deadline: Instant) -> Vec<Case> {
+        let open = edit.to_notice.iter().filter(|(mutant, _)| !evidence.noticed.contains(mutant));
+        let (introduced, carried): (Vec<_>, Vec<_>) = open.partition(|(_, is_introduced)| *is_introduced);
+        let cases: Vec<_> = search.found.iter().map(|found| self.translated(&found.case)).collect();
+        let known = self.new.observe(&cases, MOST_FUEL, View::Strict);
+        let tried = RefCell::new(Vec::new());
+        let adapt = |case: &Case| {
+            tried.borrow_mut().push(case.clone());
+            self.translated(case)
+        };
+        for (mutants, most_work) in [(introduced, WORK_ON_MUTANTS), (carried, 0)] {
+            let hunt = Hunt { bench: &self.new, view: View::Strict, most_work, deadline };
+            let killers =
+                hunt.run(mutants.iter().map(|(mutant, _): &(usize, bool)| *mutant).collect(), &known, search, &adapt);
+            evidence.noticed.extend(killers.keys());
+        }
+        tried.into_inner()
+    }
+}
+
+/// The first fact that a caller could see and that differs: its label, and its old and new value.
+fn difference<'r>(old: &'r Ran, new: &'r Ran) -> Option<(&'r str, String, String)> {
+    let missing = || match &new.end {
+        End::Endless => "does not end".to_owned(),
+        End::Misuse(why) | End::Unusable(why) => format!("fails: {why}"),
+        _ => "is not reached".to_owned(),
+    };
+    old.facts.iter().filter(|fact| fact.notable).find_map(|Fact { label, value, .. }| {
+        let after = new.facts.iter().find(|fact| fact.label == *label).map_or_else(missing, |fact| fact.value.clone());
+        (after != *value).then(|| (label.as_str(), value.clone(), after))
+    })
+}

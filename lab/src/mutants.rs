@@ -1,0 +1,144 @@
+//! Finds, for each mutant, a case that notices it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Instant;
+
+use refactor_languages::probing::{Case, End, Fact, Mutant, Ran, Seam, View};
+
+use crate::bench::Bench;
+use crate::probe::{Probe, Trial};
+use crate::search::{MOST_FUEL, Search, unscripted, work_of};
+
+const CASES_A_BATCH: usize = 6;
+const KNOWN_CASES_A_MUTANT: usize = 48;
+const FRESH_CASES_A_ROUND: usize = 160;
+const FRESH_CASES_A_MUTANT: usize = 18;
+const FRUITLESS_ROUNDS: u32 = 8;
+
+/// A case, and what the code does with it.
+#[derive(Debug, Clone)]
+pub struct Observed {
+    pub case: Case,
+    pub end: End,
+    pub sites: BTreeSet<usize>,
+    pub facts: Vec<Fact>,
+    view: View,
+    ticks: u32,
+    work: u64,
+}
+
+impl Observed {
+    /// Nothing if the run shows a flaw of the case rather than behaviour of the code.
+    pub fn new(case: &Case, ran: Ran, view: View, seams: &[Seam]) -> Option<Self> {
+        let is_behaviour = matches!(ran.end, End::Finished | End::PassedOn | End::Crash { .. });
+        (is_behaviour && unscripted(seams, case, &ran).is_empty()).then(|| Self {
+            case: Case { patches: case.patches.clone(), steps: case.steps[..ran.steps.min(case.steps.len())].to_vec() },
+            sites: ran.hits.iter().map(|(site, _)| *site).collect(),
+            view,
+            ticks: ran.ticks,
+            work: 2 * work_of(&ran),
+            end: ran.end,
+            facts: ran.facts,
+        })
+    }
+
+    pub fn reaches(&self, mutant: &Mutant) -> bool {
+        mutant.at_import || self.sites.contains(&mutant.statement)
+    }
+
+    fn trial(&self, mutant: usize) -> Trial<'_> {
+        Trial { mutant: Some(mutant), ..Trial::of(&self.case, 4 * self.ticks + 500, Some(self.view)) }
+    }
+
+    /// The facts that a mutant's run does not repeat. Nothing if it goes unnoticed.
+    fn notices(&self, ran: &Ran) -> Option<Vec<Fact>> {
+        let is_seen = |fact: &&Fact| fact.notable || self.view == View::Tested;
+        let repeats =
+            |fact: &Fact| ran.facts.iter().any(|other| other.label == fact.label && other.value == fact.value);
+        let changed: Vec<_> = self.facts.iter().filter(is_seen).filter(|fact| !repeats(fact)).cloned().collect();
+        (!changed.is_empty()).then_some(changed)
+    }
+
+    /// What it notices of each of these mutants.
+    pub fn meet(&self, probe: &mut Probe, mutants: &[usize]) -> Vec<Option<Vec<Fact>>> {
+        let trials: Vec<_> = mutants.iter().map(|mutant| self.trial(*mutant)).collect();
+        probe.run_all(&trials).iter().map(|ran| self.notices(ran)).collect()
+    }
+}
+
+impl Bench {
+    pub fn observe<'c>(&self, cases: impl IntoIterator<Item = &'c Case>, fuel: u32, view: View) -> Vec<Observed> {
+        let trials: Vec<_> = cases.into_iter().map(|case| Trial::of(case, fuel, Some(view))).collect();
+        let runs = trials.iter().zip(self.run_all(&trials));
+        runs.filter_map(|(trial, ran)| Observed::new(trial.case, ran, view, &self.description.seams)).collect()
+    }
+
+    /// For each mutant, the first of at most `most` cases that notices it; and the work that it took.
+    pub fn first_to_notice(&self, mutants: &[usize], cases: &[&Observed], most: usize) -> (Vec<Option<usize>>, u64) {
+        let results = self.map(mutants, |probe, &mutant| {
+            let reaching: Vec<_> =
+                (0..cases.len()).filter(|index| cases[*index].reaches(&self.description.mutants[mutant])).collect();
+            // An even spread, since neighbours in the list tend to be alike.
+            let tried: Vec<_> = reaching.iter().copied().step_by(reaching.len().div_ceil(most).max(1)).collect();
+            let (first, rest) = tried.split_at(tried.len().min(1));
+            let mut work = 0;
+            let found = [first].into_iter().chain(rest.chunks(CASES_A_BATCH)).find_map(|batch| {
+                work += batch.iter().map(|index| cases[*index].work).sum::<u64>();
+                let runs = probe.run_all(&batch.iter().map(|index| cases[*index].trial(mutant)).collect::<Vec<_>>());
+                batch
+                    .iter()
+                    .zip(runs)
+                    .find(|(index, ran)| cases[**index].notices(ran).is_some())
+                    .map(|(index, _)| *index)
+            });
+            (found, work)
+        });
+        let work = results.iter().map(|(_, work)| work).sum();
+        (results.into_iter().map(|(found, _)| found).collect(), work)
+    }
+}
+
+/// A search for cases that notice mutants, which starts from known cases and varies them.
+pub struct Hunt<'h> {
+    pub bench: &'h Bench,
+    pub view: View,
+    /// In the units of `work_of`.
+    pub most_work: u64,
+    pub deadline: Instant,
+}
+
+impl Hunt<'_> {
+    /// `adapt` turns a case of the search into one for this bench.
+    pub fn run(
+        &self,
+        mut alive: Vec<usize>,
+        known: &[Observed],
+        search: &mut Search,
+        adapt: &dyn Fn(&Case) -> Case,
+    ) -> BTreeMap<usize, Observed> {
+        let mut killers = BTreeMap::new();
+        let mut meet = |alive: &mut Vec<usize>, cases: &[Observed], most: usize| {
+            let (found, work) = self.bench.first_to_notice(alive, &cases.iter().collect::<Vec<_>>(), most);
+            killers
+                .extend(alive.iter().zip(found).filter_map(|(mutant, index)| Some((*mutant, cases[index?].clone()))));
+            alive.retain(|mutant| !killers.contains_key(mutant));
+            work
+        };
+        let (mut work, mut fruitless) = (meet(&mut alive, known, KNOWN_CASES_A_MUTANT), 0);
+        while !alive.is_empty()
+            && fruitless < FRUITLESS_ROUNDS
+            && work < self.most_work
+            && Instant::now() < self.deadline
+        {
+            let statements: Vec<_> = alive.iter().map(|mutant| &self.bench.description.mutants[*mutant]).collect();
+            let cases: Vec<_> = search.variants_reaching(&statements, FRESH_CASES_A_ROUND).iter().map(adapt).collect();
+            let mut fresh = self.bench.observe(&cases, MOST_FUEL / 50, self.view);
+            fresh.retain(|observed| observed.end == End::Finished);
+            let before = alive.len();
+            work += fresh.iter().map(|observed| observed.work).sum::<u64>()
+                + meet(&mut alive, &fresh, FRESH_CASES_A_MUTANT);
+            fruitless = if alive.len() < before { 0 } else { fruitless + 1 };
+        }
+        killers
+    }
+}

@@ -1,0 +1,98 @@
+//! Builds the net for one file: search, choose, write, and run what was written.
+
+mod choose;
+mod report;
+mod write;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Instant;
+
+use choose::Choice;
+use refactor_languages::probing::{Description, Entry, Site, SiteKind};
+use refactor_schemas::jobs::{Net, PinJob};
+use refactor_schemas::{Exit, Failure};
+
+use crate::bench::Subject;
+use crate::inputs::Inputs;
+use crate::search::{Effort, Search};
+use crate::{Lab, Scratch, neighbours};
+
+const EFFORT: Effort = Effort { patience_when_done: 1_000_000, patience: 6_000_000, most: 60_000_000 };
+
+impl Lab {
+    pub fn pin(&self, job: &PinJob) -> Result<Net, Failure> {
+        let deadline = Instant::now() + self.budget;
+        let language = neighbours::language(&job.path)?;
+        let scratch = Arc::new(Scratch::copy_of(&self.root, &[])?);
+        let examples = neighbours::tests_of(scratch.project(), &job.path);
+        let subject =
+            Subject { language, path: &job.path, traced: std::slice::from_ref(&job.path), examples: &examples };
+        let bench = self.bench(&scratch, &subject, self.jobs)?;
+        let (description, inputs) = (&bench.description, Inputs::new(&bench.description));
+
+        let is_goal = |site: &Site| site.kind != SiteKind::Distance && !site.at_import && is_wanted(job, site);
+        let goals: BTreeSet<_> =
+            (0..description.sites.len()).filter(|site| is_goal(&description.sites[*site])).collect();
+        let seed = self.seed.wrapping_add(job.attempt.into());
+        let mut search = Search::new(&inputs, entries(description, job), goals.clone(), &bench.recipe.patches, seed);
+        let halfway = Instant::now() + self.budget / 2;
+        while !search.is_over(EFFORT) && Instant::now() < halfway {
+            let proposals = search.propose();
+            let runs = bench.run_all(&proposals.iter().map(|proposal| proposal.trial()).collect::<Vec<_>>());
+            for (proposal, ran) in proposals.iter().zip(&runs) {
+                search.learn(proposal, ran);
+            }
+        }
+        let was_cut_short = !search.is_over(EFFORT);
+
+        let is_mutant = |index: &usize| is_wanted(job, &description.sites[description.mutants[*index].statement]);
+        let mutants: Vec<_> = (0..description.mutants.len()).filter(is_mutant).collect();
+        let mut kept = Choice { bench: &bench, inputs: &inputs, deadline }.choose(&mut search, &goals, &mutants);
+        let mut net = Net::default();
+        if was_cut_short || Instant::now() >= deadline {
+            let seconds = self.budget.as_secs();
+            net.notes.push(format!(
+                "The time cap of {seconds} s cut the search short, so another run may give other tests."
+            ));
+        }
+        self.write_tests(job, language, &bench, &mut kept, &mut net)?;
+        report::fill(&mut net, description, &search, &kept, &goals, &mutants);
+        if kept.is_empty() {
+            return Err(nothing_to_pin(job, &net));
+        }
+        Ok(net)
+    }
+}
+
+fn is_within(name: &str, symbols: &[String]) -> bool {
+    symbols.iter().any(|symbol| name.strip_prefix(symbol).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
+}
+
+fn is_wanted(job: &PinJob, site: &Site) -> bool {
+    !site.in_main && (job.symbols.is_empty() || is_within(&site.function, &job.symbols))
+}
+
+/// The public ways into the symbols. A private one is reached through whatever calls it.
+fn entries<'d>(description: &'d Description, job: &PinJob) -> Vec<&'d Entry> {
+    let public = crate::search::entries_of(description);
+    let is_direct = |entry: &&Entry| {
+        entry.defined.as_ref().is_some_and(|(path, name)| *path == job.path && is_within(name, &job.symbols))
+    };
+    let direct: Vec<_> = public.iter().copied().filter(is_direct).collect();
+    if direct.is_empty() { public } else { direct }
+}
+
+fn nothing_to_pin(job: &PinJob, net: &Net) -> Failure {
+    let mut reasons: Vec<_> =
+        net.unprotected.iter().take(5).map(ToString::to_string).chain(net.notes.iter().cloned()).collect();
+    if reasons.is_empty() {
+        reasons.push("it has no function or class to call".to_owned());
+    }
+    let cause = format!("Nothing in {} could be pinned: {}.", job.path, reasons.join("; ").trim_end_matches('.'));
+    Failure::new(
+        Exit::Unproven,
+        cause,
+        "Give the code a public function that returns or prints something, and try again.",
+    )
+}

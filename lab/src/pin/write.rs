@@ -1,0 +1,171 @@
+//! Turns the kept cases into a test file that has been seen to pass, twice, under conditions of its own.
+
+use std::thread;
+
+use refactor_languages::Language;
+use refactor_languages::probing::{Chosen, Description, End, Request, SiteKind, View, Written};
+use refactor_schemas::Failure;
+use refactor_schemas::change::FileChange;
+use refactor_schemas::jobs::{Net, PinJob, TestRun};
+
+use super::choose::Kept;
+use crate::bench::Bench;
+use crate::probe::Trial;
+use crate::search::MOST_FUEL;
+use crate::{Lab, Scratch};
+
+const MOST_DRAFTS: usize = 4;
+
+impl Lab {
+    /// Cases that do not make a passing test are taken out of `kept`, with a note.
+    pub(super) fn write_tests(
+        &self,
+        job: &PinJob,
+        language: &dyn Language,
+        bench: &Bench,
+        kept: &mut Vec<Kept>,
+        net: &mut Net,
+    ) -> Result<(), Failure> {
+        kept.sort_by_cached_key(|kept| place_in_file(kept, &bench.description));
+        let path = self.free_test_path(job, language);
+        let mut unstable = unstable_facts(bench, language, kept, net);
+        for _ in 0..MOST_DRAFTS {
+            let tests: Vec<_> =
+                kept.iter().zip(&unstable).map(|(kept, unstable)| chosen(kept, unstable, &bench.description)).collect();
+            let request =
+                Request::Write { path: &path, framework: &self.test_framework, fuel: MOST_FUEL, tests: &tests };
+            let written: Written = bench.with_probe(|probe| probe.ask(&request))?;
+            net.tests = self.files(&path, &written, language);
+            let is_empty = written.functions.iter().all(Option::is_none);
+            let red = if is_empty { Vec::new() } else { self.red_runs(&net.tests, &path, language)? };
+            net.green_twice = red.is_empty() && !is_empty;
+            let has_failed = |name: &String| {
+                red.iter().flat_map(|run| &run.failed).any(|failed| crate::neighbours::has_word(failed, name))
+            };
+            let stays: Vec<_> =
+                written.functions.iter().map(|name| name.as_ref().is_some_and(|name| !has_failed(name))).collect();
+            let mut failed: Vec<_> = written.functions.iter().flatten().filter(|name| has_failed(name)).collect();
+            failed.dedup();
+            net.notes.extend(failed.iter().map(|name| format!("{name} is left out: it does not pass on every run.")));
+            retain_by(kept, &stays);
+            retain_by(&mut unstable, &stays);
+            if failed.is_empty() {
+                net.notes.extend(red.first().map(|run| format!("The written tests do not run: {}", run.output)));
+                break;
+            }
+        }
+        if !net.green_twice {
+            kept.clear();
+        }
+        Ok(())
+    }
+
+    fn in_test_dir(&self, name: &str) -> String {
+        let folders = self.test_dir.split('/').filter(|folder| !matches!(*folder, "" | "."));
+        folders.chain([name]).collect::<Vec<_>>().join("/")
+    }
+
+    fn free_test_path(&self, job: &PinJob, language: &dyn Language) -> String {
+        let symbol = job.symbols.first().filter(|_| job.symbols.len() == 1).map(String::as_str);
+        let mut paths = (1..).map(|copy| self.in_test_dir(&language.probing().test_file_name(&job.path, symbol, copy)));
+        paths.find(|path| self.root.join(path).symlink_metadata().is_err()).unwrap_or_default()
+    }
+
+    fn files(&self, path: &str, written: &Written, language: &dyn Language) -> Vec<FileChange> {
+        let (name, contents) = language.probing().support_file();
+        let support =
+            Some(self.in_test_dir(name)).filter(|path| written.needs_support && !self.root.join(path).exists());
+        let support = support.map(|path| FileChange::between(path, None, contents));
+        [FileChange::between(path, None, written.text.as_bytes())].into_iter().chain(support).collect()
+    }
+
+    fn red_runs(&self, files: &[FileChange], path: &str, language: &dyn Language) -> Result<Vec<TestRun>, Failure> {
+        let run = |environment: &[(String, String)]| {
+            self.run_test_files(&Scratch::copy_of(&self.root, files)?, &[path.to_owned()], environment)
+        };
+        let [one, other] = language.probing().disturbances();
+        let runs = thread::scope(|scope| {
+            let first = scope.spawn(|| run(&one));
+            [run(&other), first.join().expect("running tests does not panic")]
+        });
+        Ok(runs.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().filter(|run| !run.green).collect())
+    }
+}
+
+fn retain_by<T>(items: &mut Vec<T>, stays: &[bool]) {
+    let mut stays = stays.iter();
+    items.retain(|_| stays.next() == Some(&true));
+}
+
+/// The labels of each case's facts that come out otherwise in a fresh process, in reverse order.
+fn unstable_facts(bench: &Bench, language: &dyn Language, kept: &mut [Kept], net: &mut Net) -> Vec<Vec<String>> {
+    let trials: Vec<_> =
+        kept.iter().rev().map(|kept| Trial::of(&kept.observed.case, MOST_FUEL, Some(View::Tested))).collect();
+    let again = bench.fresh_probe(&language.probing().disturbances()[0]).run_all(&trials);
+    let sift = |(kept, ran): (&mut Kept, refactor_languages::probing::Ran)| {
+        let unstable: Vec<_> = kept
+            .observed
+            .facts
+            .iter()
+            .filter(|fact| !ran.facts.contains(fact))
+            .map(|fact| fact.label.clone())
+            .collect();
+        kept.kills.values_mut().for_each(|facts| facts.retain(|fact| !unstable.contains(&fact.label)));
+        kept.kills.retain(|_, facts| !facts.is_empty());
+        if let (Some(label), Some(call)) = (unstable.first(), kept.observed.case.steps.last()) {
+            let note = format!("A value of {} ({label}) changes from run to run, so no test asserts it.", call.entry);
+            net.notes.extend(Some(note).filter(|note| !net.notes.contains(note)));
+        }
+        unstable
+    };
+    kept.iter_mut().zip(again.into_iter().rev()).map(sift).collect()
+}
+
+/// The site that says most about why a case is there.
+fn telling_site(kept: &Kept, description: &Description) -> Option<usize> {
+    let sites = &description.sites;
+    let mutated =
+        |site: &usize| kept.kills.keys().any(|mutant| description.mutants[*mutant].statement == sites[*site].statement);
+    let candidates = || kept.observed.sites.iter().copied().filter(|site| !sites[*site].phrase.is_empty());
+    let rank = |site: &usize| (sites[*site].kind != SiteKind::Condition, *site);
+    let last_mutated = kept.kills.keys().map(|mutant| description.mutants[*mutant].statement).max();
+    let leads_there =
+        |site: &usize| last_mutated.is_some_and(|last| *site < last && sites[*site].function == sites[last].function);
+    (candidates().filter(|site| kept.goals.contains(site)).max_by_key(rank))
+        .or_else(|| candidates().filter(mutated).max_by_key(rank))
+        .or_else(|| candidates().filter(leads_there).max())
+}
+
+/// The step that calls the function where the case does its work, else the last one.
+fn main_step(kept: &Kept, description: &Description) -> usize {
+    let steps = &kept.observed.case.steps;
+    let own_sites = telling_site(kept, description).into_iter().chain(kept.goals.iter().rev().copied());
+    let step_of = |site: usize| {
+        let defined = Some((description.sites[site].path.clone(), description.sites[site].function.clone()));
+        steps.iter().rposition(|call| {
+            description.entries.iter().any(|entry| entry.id == call.entry && entry.defined == defined)
+        })
+    };
+    let found = own_sites.take(1).find_map(step_of).filter(|step| *step > 0 && kept.observed.end == End::Finished);
+    found.unwrap_or(steps.len().saturating_sub(1))
+}
+
+fn place_in_file(kept: &Kept, description: &Description) -> (Option<usize>, bool, Option<usize>) {
+    let entry = kept.observed.case.steps.get(main_step(kept, description)).map(|call| &call.entry);
+    let position = description.entries.iter().position(|other| Some(&other.id) == entry);
+    (position, kept.observed.end != End::Finished, telling_site(kept, description))
+}
+
+fn chosen<'k>(kept: &'k Kept, unstable: &'k [String], description: &Description) -> Chosen<'k> {
+    let situation = telling_site(kept, description).map(|site| format!("when {}", description.sites[site].phrase));
+    let (behaviour, bug) = match &kept.observed.end {
+        End::Crash { path, error, .. } => {
+            (format!("crashes with {error}"), Some(format!("{path} does not raise this {error} on purpose.")))
+        }
+        End::PassedOn => ("passes a failure on".to_owned(), None),
+        _ => (situation.unwrap_or_default(), None),
+    };
+    let needed = kept.kills.values().filter(|facts| facts.iter().all(|fact| !fact.notable));
+    let also = needed.filter_map(|facts| facts.first()).map(|fact| fact.label.as_str()).collect();
+    Chosen { case: &kept.observed.case, main_step: main_step(kept, description), behaviour, bug, also, unstable }
+}

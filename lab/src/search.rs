@@ -1,0 +1,333 @@
+//! The coverage-guided search. It proposes cases in fixed rounds and learns from them in order, so a seed always
+//! gives the same result. Its caller runs them.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+
+use fastrand::Rng;
+use refactor_languages::probing::{Case, Description, End, Entry, Mutant, Patch, Ran, Seam, SeamKind, Style};
+
+use crate::inputs::{Inputs, weighted};
+use crate::probe::Trial;
+
+const CASES_A_ROUND: usize = 192;
+/// Loop turns and calls that a case may take. Code that always needs more gets the second figure.
+const FUEL: u32 = 2_000;
+pub const MOST_FUEL: u32 = 200_000;
+
+/// Amounts of work, in the units of `work_of`.
+#[derive(Debug, Clone, Copy)]
+pub struct Effort {
+    /// How long to go on without finding anything, once every goal is reached, and before that.
+    pub patience_when_done: u64,
+    pub patience: u64,
+    pub most: u64,
+}
+
+/// About a fifth of a microsecond each.
+pub fn work_of(ran: &Ran) -> u64 {
+    400 + 60 * ran.steps as u64
+        + 3 * u64::from(ran.ticks)
+        + ran.hits.iter().map(|(_, count)| u64::from(*count) + 2).sum::<u64>()
+}
+
+pub struct Proposal {
+    pub case: Case,
+    fuel: u32,
+    for_operands: bool,
+}
+
+impl Proposal {
+    pub fn of(case: Case) -> Self {
+        Self { case, fuel: 2 * FUEL, for_operands: false }
+    }
+
+    pub fn trial(&self) -> Trial<'_> {
+        Trial { operands: self.for_operands, ..Trial::of(&self.case, self.fuel, None) }
+    }
+}
+
+pub struct Found {
+    pub case: Case,
+    pub end: End,
+    pub sites: BTreeSet<usize>,
+    pub cost: u32,
+}
+
+/// A site, how often it ran on a rough scale, and whether the case finished.
+type Feature = (usize, u32, bool);
+
+/// What the cases that end in one entry have shown.
+#[derive(Default)]
+struct Record {
+    runs: u32,
+    on_goal: u32,
+    endless: u32,
+    ended_on_more_fuel: bool,
+    seams: BTreeSet<String>,
+}
+
+pub struct Search<'a> {
+    pub found: Vec<Found>,
+    /// Why cases were of no use, by their last entry, with the first reason met.
+    pub obstacles: HashMap<String, String>,
+    pub inputs: &'a Inputs<'a>,
+    entries: Vec<&'a Entry>,
+    goals: BTreeSet<usize>,
+    base: &'a [Patch],
+    chance: Rng,
+    /// The cheapest case with each feature, and all the features in the order found.
+    holders: HashMap<Feature, usize>,
+    features: Vec<Feature>,
+    frequency: HashMap<usize, u32>,
+    records: BTreeMap<String, Record>,
+    waiting: VecDeque<(Case, bool)>,
+    steered: HashSet<String>,
+    work: u64,
+    work_at_last_find: u64,
+}
+
+impl<'a> Search<'a> {
+    /// `base` is what the subject needs to be imported.
+    pub fn new(
+        inputs: &'a Inputs<'a>,
+        entries: Vec<&'a Entry>,
+        goals: BTreeSet<usize>,
+        base: &'a [Patch],
+        seed: u64,
+    ) -> Self {
+        Self {
+            found: Vec::new(),
+            obstacles: HashMap::new(),
+            inputs,
+            entries,
+            goals,
+            base,
+            chance: Rng::with_seed(seed),
+            holders: HashMap::new(),
+            features: Vec::new(),
+            frequency: HashMap::new(),
+            records: BTreeMap::new(),
+            waiting: VecDeque::new(),
+            steered: HashSet::new(),
+            work: 0,
+            work_at_last_find: 0,
+        }
+    }
+
+    pub fn is_over(&self, effort: Effort) -> bool {
+        let is_done = self.goals.iter().all(|site| self.holders.contains_key(&(*site, 0, true)));
+        let patience = if is_done { effort.patience_when_done } else { effort.patience.max(self.work_at_last_find) };
+        self.entries.is_empty() || self.work > effort.most || self.work - self.work_at_last_find > patience
+    }
+
+    pub fn propose(&mut self) -> Vec<Proposal> {
+        let from_waiting = self.waiting.len().min(CASES_A_ROUND / 2);
+        let mut cases: Vec<_> = self.waiting.drain(..from_waiting).collect();
+        while cases.len() < CASES_A_ROUND {
+            let parent = self.parent().filter(|_| self.chance.u32(..100) < 70);
+            let case = match parent {
+                Some(index) => self.variant(&self.found[index].case.clone()),
+                None => self.fresh(),
+            };
+            cases.push((case, false));
+        }
+        cases.into_iter().map(|(case, for_operands)| Proposal { fuel: self.fuel(&case), case, for_operands }).collect()
+    }
+
+    fn fuel(&self, case: &Case) -> u32 {
+        let starves =
+            |record: &Record| record.endless >= 12 && record.endless * 10 > record.runs * 9 && record.endless < 60;
+        let has_needed_more = |record: &Record| starves(record) || record.ended_on_more_fuel;
+        if case.steps.iter().filter_map(|call| self.records.get(&call.entry)).any(has_needed_more) {
+            MOST_FUEL
+        } else {
+            FUEL
+        }
+    }
+
+    /// The holder of a rare feature, on a goal if one comes up.
+    fn parent(&mut self) -> Option<usize> {
+        let drawn: Vec<_> = (0..4).filter_map(|_| self.chance.choice(&self.features).copied()).collect();
+        let rank = |(site, _, finished): &Feature| {
+            self.frequency[site] * if self.goals.contains(site) { 1 } else { 4 } * if *finished { 1 } else { 3 }
+        };
+        drawn.into_iter().min_by_key(rank).map(|feature| self.holders[&feature])
+    }
+
+    fn fresh(&mut self) -> Case {
+        let promise = |entry: &&Entry| {
+            self.records
+                .get(&entry.id)
+                .map_or(1.0, |record| 0.03 + (record.on_goal + 1) as f32 / (record.runs + 1) as f32)
+        };
+        let entry = weighted(&mut self.chance, &self.entries, promise);
+        let steps = entry.map(|entry| self.inputs.steps_to(entry, &mut self.chance)).unwrap_or_default();
+        let mut case = Case { patches: self.base.to_vec(), steps };
+        for seam in self.seams_for(&case) {
+            let percent = match seam.kind {
+                SeamKind::Answers if self.base.iter().any(|patch| patch.seam == seam.name) => 60,
+                SeamKind::Answers => 100,
+                SeamKind::Function => 70,
+                SeamKind::Effect => 4,
+                SeamKind::Clock | SeamKind::Value | SeamKind::Global => 30,
+            };
+            if self.chance.u32(..100) < percent {
+                self.script(&mut case, seam);
+            }
+        }
+        case
+    }
+
+    /// Variations on cases that run these mutants' statements.
+    pub fn variants_reaching(&mut self, mutants: &[&Mutant], count: usize) -> Vec<Case> {
+        let parents = |mutant: &&Mutant| -> Vec<usize> {
+            let reaches = |found: &Found| {
+                found.end == End::Finished && (mutant.at_import || found.sites.contains(&mutant.statement))
+            };
+            (0..self.found.len()).filter(|index| reaches(&self.found[*index])).collect()
+        };
+        let families: Vec<_> = mutants.iter().map(parents).filter(|family| !family.is_empty()).collect();
+        let mut variant = |family: &Vec<usize>| {
+            let parent = self.found[family[self.chance.usize(..family.len())]].case.clone();
+            self.variant(&parent)
+        };
+        families.iter().cycle().take(count.max(families.len()).min(24 * families.len())).map(&mut variant).collect()
+    }
+
+    fn variant(&mut self, parent: &Case) -> Case {
+        let seam = self.chance.choice(self.seams_for(parent)).filter(|_| self.chance.u32(..100) < 15);
+        let Some(seam) = seam else { return self.inputs.vary(parent, &mut self.chance) };
+        let mut case = parent.clone();
+        self.script(&mut case, seam);
+        case
+    }
+
+    /// The seams that may matter to a case: those that its entries have called, and those that nothing calls.
+    fn seams_for(&self, case: &Case) -> Vec<&'a Seam> {
+        let records: Vec<_> = case.steps.iter().filter_map(|call| self.records.get(&call.entry)).collect();
+        let matters = |seam: &&Seam| {
+            matches!(seam.kind, SeamKind::Value | SeamKind::Global | SeamKind::Function)
+                || records.iter().any(|record| record.seams.contains(&seam.name))
+        };
+        self.inputs.description.seams.iter().filter(matters).collect()
+    }
+
+    fn script(&mut self, case: &mut Case, seam: &Seam) {
+        let patch = self.inputs.patch(seam, &mut self.chance, false);
+        if !patch.answers.is_empty() {
+            case.patches.retain(|other| other.seam != seam.name);
+            case.patches.push(patch);
+        }
+    }
+
+    /// Whether the run shows behaviour of the code, as opposed to a flaw of the case.
+    pub fn learn(&mut self, proposal: &Proposal, ran: &Ran) -> bool {
+        self.work += work_of(ran);
+        let mut case = proposal.case.clone();
+        case.steps.truncate(ran.steps.max(1));
+        self.keep_records(&case, ran);
+        let unscripted = unscripted(&self.inputs.description.seams, &case, ran);
+        if !unscripted.is_empty() {
+            case.steps.clone_from(&proposal.case.steps);
+            unscripted.into_iter().for_each(|seam| self.script(&mut case, seam));
+            self.waiting.push_back((case, false));
+            return false;
+        }
+        self.steer(&case, ran);
+        let obstacle = match &ran.end {
+            End::Endless => Some("it does not end".to_owned()),
+            End::Misuse(why) | End::Unusable(why) => Some(why.clone()),
+            _ => None,
+        };
+        if let (Some(why), Some(last)) = (&obstacle, case.steps.last()) {
+            self.obstacles.entry(last.entry.clone()).or_insert_with(|| why.clone());
+        }
+        if !matches!(ran.end, End::Endless | End::Unusable(_)) {
+            self.keep_if_new(case, ran);
+        }
+        obstacle.is_none()
+    }
+
+    fn keep_records(&mut self, case: &Case, ran: &Ran) {
+        let on_goal = ran.hits.iter().any(|(site, _)| self.goals.contains(site));
+        if let Some(last) = case.steps.last() {
+            let record = self.records.entry(last.entry.clone()).or_default();
+            record.runs += 1;
+            record.on_goal += u32::from(on_goal);
+            record.endless += u32::from(ran.end == End::Endless);
+            record.seams.extend(ran.asked.iter().cloned());
+            record.ended_on_more_fuel |= ran.ticks > FUEL && ran.end != End::Endless && case.steps.len() <= 2;
+        }
+    }
+
+    fn steer(&mut self, case: &Case, ran: &Ran) {
+        for (left, right) in ran.operands.iter().filter(|(left, right)| left != right) {
+            if self.waiting.len() < 4 * CASES_A_ROUND && self.steered.insert(format!("{left:?} {right:?}")) {
+                for (seen, wanted) in [(left, right), (right, left)] {
+                    let steered = self.inputs.steered(case, seen, wanted, &mut self.chance);
+                    self.waiting.extend(steered.into_iter().map(|case| (case, false)));
+                }
+            }
+        }
+    }
+
+    fn keep_if_new(&mut self, case: Case, ran: &Ran) {
+        // A case that misuses the code is only a stepping stone, so it must not stand in for one that crashes.
+        let (finished, is_misuse) = (ran.end == End::Finished, matches!(ran.end, End::Misuse(_)));
+        let scale = |count: u32| {
+            if is_misuse {
+                vec![u32::MAX]
+            } else if finished && count > 1 {
+                vec![0, count.ilog2().min(4)]
+            } else {
+                vec![0]
+            }
+        };
+        let cost = self.inputs.cost(&case);
+        let (mut is_new, mut is_kept) = (false, false);
+        for &(site, count) in &ran.hits {
+            *self.frequency.entry(site).or_default() += 1;
+            for feature in scale(count).into_iter().map(|times| (site, times, finished)) {
+                let holder = self.holders.get(&feature);
+                if holder.is_none() && (finished || !self.holders.contains_key(&(site, 0, true))) {
+                    self.features.push(feature);
+                    is_new |= feature.1 == 0;
+                }
+                if holder.is_none_or(|holder| self.found.get(*holder).is_some_and(|held| cost * 5 < held.cost * 4)) {
+                    self.holders.insert(feature, self.found.len());
+                    is_kept = true;
+                }
+            }
+        }
+        if is_new {
+            self.work_at_last_find = self.work;
+            self.waiting.push_back((case.clone(), true));
+        }
+        if is_kept {
+            self.found.push(Found {
+                case,
+                end: ran.end.clone(),
+                sites: ran.hits.iter().map(|(site, _)| *site).collect(),
+                cost,
+            });
+        }
+    }
+}
+
+/// The seams that a run needed an answer from, and that its case has none for.
+pub fn unscripted<'s>(seams: &'s [Seam], case: &Case, ran: &Ran) -> Vec<&'s Seam> {
+    let is_missing =
+        |seam: &&Seam| ran.asked.contains(&seam.name) && case.patches.iter().all(|patch| patch.seam != seam.name);
+    seams.iter().filter(|seam| seam.kind == SeamKind::Answers).filter(is_missing).collect()
+}
+
+/// The entries that cases start from: public ones of the subject that have code of their own and can be reached.
+pub fn entries_of(description: &Description) -> Vec<&Entry> {
+    let can_be_built = |class: &String| description.entries.iter().any(|entry| entry.id == *class);
+    let is_reachable = |entry: &Entry| entry.style == Style::Function || entry.owner.as_ref().is_some_and(can_be_built);
+    description
+        .entries
+        .iter()
+        .filter(|entry| entry.public && entry.in_subject && entry.defined.is_some() && is_reachable(entry))
+        .collect()
+}

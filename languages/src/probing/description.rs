@@ -1,0 +1,191 @@
+//! What a probe tells of the code before any case is made.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::{Kind, Pass, SeamKind, Style, Value};
+
+#[derive(Debug, Clone, Default, Deserialize)]
+pub struct Description {
+    pub entries: Vec<Entry>,
+    pub classes: Vec<Class>,
+    /// The subject's other public names.
+    pub names: BTreeMap<String, Name>,
+    /// What the code does with each value.
+    pub nodes: Vec<Vec<Use>>,
+    pub seams: Vec<Seam>,
+    /// Classes of error that the code catches.
+    pub errors: Vec<String>,
+    pub literals: Vec<Value>,
+    pub sites: Vec<Site>,
+    pub mutants: Vec<Mutant>,
+}
+
+/// Something that a case can call.
+#[derive(Debug, Clone, Deserialize)]
+pub struct Entry {
+    /// `module:Dotted.name`, and `=` after it for a setter.
+    pub id: String,
+    pub style: Style,
+    /// The class that it is called on.
+    pub owner: Option<String>,
+    pub params: Vec<Parameter>,
+    pub public: bool,
+    /// The others only serve to build arguments.
+    pub in_subject: bool,
+    /// The file and dotted name of its code.
+    pub defined: Option<(String, String)>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Parameter {
+    pub name: String,
+    pub nodes: Vec<Node>,
+    pub optional: bool,
+    pub pass: Pass,
+    /// Whether no caller can spell its name.
+    #[serde(default)]
+    pub nameless: bool,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Class {
+    pub id: String,
+    /// Itself and its bases in the project.
+    pub bases: Vec<String>,
+    pub members: Vec<String>,
+    /// An enumeration's members.
+    pub constants: Vec<Value>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Name {
+    pub value: String,
+    pub imported: bool,
+    /// Whether it is only there for the file's own use.
+    pub incidental: bool,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Seam {
+    pub name: String,
+    pub kind: SeamKind,
+    /// Its answer at each place that asks.
+    pub nodes: Vec<Node>,
+}
+
+pub type Node = usize;
+
+/// Evidence at this weight or above is a declared type, and rules out the rest.
+pub const DECLARED: u32 = 100;
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Use {
+    Name(String),
+    /// With the weight of the evidence: 1 is a hint, 6 is strong.
+    Is(Kind, u32),
+    Class(String),
+    /// Its truth is tested.
+    Tested,
+    /// It is compared with this value, or has it.
+    Literal(Value),
+    /// This text is looked for in it.
+    Piece(String),
+    Flows(Node),
+    /// It is compared with that node, or that node is computed from it.
+    Like(Node),
+    AddedTo(Node),
+    StoredIn(Node),
+    StoredAt(i64, Node),
+    Element(Node),
+    Length(Node),
+    /// It is indexed by the first node, which gives the second.
+    Item(Node, Node),
+    /// It is indexed by a constant, which may be optional.
+    Field(Value, bool, Node),
+    Member(String, Node),
+    /// That member is one that a built-in kind has.
+    MemberOf(String, Kind),
+    /// It is called, with this result.
+    Call(Node),
+    Decoded(Format, Node),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    /// The text stays much the same: stripped, say, or read from a stream.
+    Same,
+    Number,
+    Json,
+    Split(String),
+    /// Comma-separated lines, and the same below a line of headings.
+    Rows,
+    Table,
+    Awaited,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Site {
+    pub kind: SiteKind,
+    pub path: String,
+    pub line: u32,
+    /// The dotted name of the function or class around it.
+    pub function: String,
+    /// The site of the statement that it belongs to.
+    pub statement: usize,
+    /// For a report.
+    pub text: String,
+    /// For the name of a test. It may be empty.
+    pub phrase: String,
+    pub at_import: bool,
+    /// Whether it runs only when the file is started as a program.
+    pub in_main: bool,
+    /// For a statement: equal for two that do the same thing at the same kind of place.
+    #[serde(default)]
+    pub key: String,
+    #[serde(default)]
+    pub binds: Vec<String>,
+    #[serde(default)]
+    pub reads: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SiteKind {
+    Statement,
+    /// A function's heading. It is hit by each call.
+    Function,
+    Branch,
+    /// A handler, or an arm of a match.
+    Clause,
+    /// One outcome of a condition.
+    Condition,
+    /// How close two compared numbers were. It only guides the search.
+    Distance,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Mutant {
+    pub statement: usize,
+    pub line: u32,
+    pub change: String,
+    /// For a change to a literal or an operator: equal for the same change to the same expression, moved or renamed.
+    pub token: Option<String>,
+    pub at_import: bool,
+}
+
+impl Use {
+    /// The other nodes that it names.
+    pub fn nodes_mut(&mut self) -> Vec<&mut Node> {
+        match self {
+            Self::Item(key, node) => vec![key, node],
+            Self::Flows(node) | Self::Like(node) | Self::AddedTo(node) | Self::StoredIn(node) => vec![node],
+            Self::StoredAt(_, node) | Self::Element(node) | Self::Length(node) | Self::Field(_, _, node) => vec![node],
+            Self::Member(_, node) | Self::Call(node) | Self::Decoded(_, node) => vec![node],
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The protocol between the lab and a probe: one JSON request a line, one reply a line.
+
+mod case;
+mod description;
+
+use std::path::Path;
+
+pub use case::*;
+pub use description::*;
+use serde::{Deserialize, Serialize};
+
+use crate::toolchain::Launch;
+
+/// What a language supplies so that its code can be searched and pinned.
+pub trait Probing: Sync {
+    /// The probe's files, by their path in the tools folder.
+    fn files(&self) -> Vec<(String, &'static [u8])>;
+    fn launch(&self, interpreter: &Path, tools: &Path) -> Launch;
+    /// Environments that shake out what a test must not depend on, such as the time zone and hash order.
+    fn disturbances(&self) -> [Vec<(String, String)>; 2];
+    /// The file name for the tests of `path`. `copy` counts from 1, for when a name is taken.
+    fn test_file_name(&self, path: &str, symbol: Option<&str>, copy: u32) -> String;
+    /// The name and contents of the helpers that written tests may need beside them.
+    fn support_file(&self) -> (&'static str, &'static [u8]);
+    /// A word that any file which uses `path` contains.
+    fn import_word<'a>(&self, path: &'a str) -> &'a str;
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Request<'a> {
+    /// Imports `path` with the `traced` files instrumented. It is described if `examples`, test files to read, are
+    /// given. The reply is `Opened`.
+    Open { path: &'a str, traced: &'a [String], patches: &'a [Patch], examples: Option<&'a [String]> },
+    /// The reply is `Ran`. `fuel` counts loop turns and calls.
+    Run { case: &'a Case, fuel: u32, view: Option<View>, mutant: Option<usize>, operands: bool },
+    /// The reply is the case as code.
+    Spell { case: &'a Case },
+    /// The reply is `Written`.
+    Write { path: &'a str, framework: &'a str, fuel: u32, tests: &'a [Chosen<'a>] },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum View {
+    /// What a written test asserts.
+    Tested,
+    /// All that a caller could see.
+    Strict,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Opened {
+    /// Why it cannot be imported.
+    pub failure: Option<String>,
+    pub hits: Hits,
+    pub asked: Vec<String>,
+    pub description: Description,
+}
+
+/// Each site that ran, and how often.
+pub type Hits = Vec<(usize, u32)>;
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Ran {
+    pub end: End,
+    /// Steps begun.
+    pub steps: usize,
+    pub ticks: u32,
+    pub hits: Hits,
+    /// The seams that were called.
+    pub asked: Vec<String>,
+    pub facts: Vec<Fact>,
+    /// Pairs of values that were compared.
+    pub operands: Vec<(Value, Value)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum End {
+    /// Errors raised on purpose are results like any other.
+    Finished,
+    /// A stub's scripted error came back out.
+    PassedOn,
+    Crash {
+        path: String,
+        line: u32,
+        error: String,
+    },
+    /// A crash that only an input of the wrong type causes.
+    Misuse(String),
+    /// Out of fuel.
+    Endless,
+    Unusable(String),
+}
+
+/// One part of an observation. Values are compared as text.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+pub struct Fact {
+    pub label: String,
+    pub value: String,
+    /// A test leaves out the others unless a mutant needs them. In the strict view, no caller can see them.
+    pub notable: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Chosen<'a> {
+    pub case: &'a Case,
+    /// The step that the test is named for, and what it shows, in a few words.
+    pub main_step: usize,
+    pub behaviour: String,
+    pub bug: Option<String>,
+    /// Labels of facts to assert besides the notable ones, and of those never to assert.
+    pub also: Vec<&'a str>,
+    pub unstable: &'a [String],
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Written {
+    pub text: String,
+    pub needs_support: bool,
+    /// The test that each case went into. A case with nothing to assert has none.
+    pub functions: Vec<Option<String>>,
+}

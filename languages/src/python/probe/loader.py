@@ -1,0 +1,177 @@
+"""Imports the project's modules, instrumented, and anew whenever a case has changed their state."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import importlib.machinery
+import os
+import sys
+import types
+from collections import deque
+from collections.abc import Iterator
+from typing import Any, Sequence
+
+from . import seams
+from .mutants import Mutating
+from .sites import Counting, Sites
+from .source import Source, locate
+from .support import Stub, World
+
+
+class Snapshot:
+    """Shallow copies of every container that the modules can reach. One comparison tells whether any has changed."""
+
+    def __init__(self, modules: dict[str, types.ModuleType]) -> None:
+        self._live: list[Any] = []
+        self._copies: list[Any] = []
+        self._cells: list[tuple[Any, Any]] = []
+        self._caches: list[Any] = []
+        self._opaque = False
+        self._names = set(modules)
+        seen, waiting = set(), [vars(module) for module in modules.values()]
+        while waiting:
+            value = waiting.pop()
+            if id(value) not in seen:
+                seen.add(id(value))
+                waiting += self._watch(value)
+
+    def _watch(self, value: Any) -> list[Any]:
+        kind = type(value)
+        if issubclass(kind, (dict, types.MappingProxyType)):
+            self._live.append(value)
+            self._copies.append(dict(value))
+            return [item for key, item in value.items() if key != "__builtins__"]
+        if issubclass(kind, (list, set, deque, bytearray)):
+            self._live.append(value)
+            self._copies.append(value.copy())
+            return list(value)
+        if issubclass(kind, (tuple, frozenset)):
+            return list(value)
+        if kind in (staticmethod, classmethod, property):
+            return [getattr(value, "__func__", None), getattr(value, "fget", None)]
+        if kind is types.FunctionType:
+            with contextlib.suppress(ValueError):
+                self._cells += [(cell, cell.cell_contents) for cell in value.__closure__ or ()]
+            held = [held for cell, held in self._cells if any(cell is own for own in value.__closure__ or ())]
+            return [value.__defaults__, value.__kwdefaults__, vars(value), *held]
+        if hasattr(kind, "cache_clear"):
+            self._caches.append(value)
+        if (value if issubclass(kind, type) else kind).__module__ in self._names or kind is types.SimpleNamespace:
+            self._opaque |= not hasattr(value, "__dict__")
+            return [getattr(value, "__dict__", None)]
+        self._opaque |= kind is Stub or (issubclass(kind, Iterator) and kind.__module__ != "_io")
+        self._opaque |= kind.__module__ in ("random", "queue", "_queue", "configparser", "_thread")
+        return []
+
+    def holds(self) -> bool:
+        if self._opaque or any(cache.cache_info().currsize for cache in self._caches):
+            return False
+        try:
+            return self._live == self._copies and all(cell.cell_contents is held for cell, held in self._cells)
+        except Exception:
+            return False
+
+
+class Build:
+    """One compiled form of the project: counting, or with mutants."""
+
+    def __init__(self) -> None:
+        self.code: dict[str, types.CodeType] = {}
+        self.modules: dict[str, types.ModuleType] = {}
+        self.snapshot: Snapshot | None = None
+
+
+class Project:
+    def __init__(self, path: str, traced: Sequence[str]) -> None:
+        self.root = os.path.realpath(os.getcwd())
+        self.path = path
+        self.name, self.homes = locate(self.root, path)
+        self.world = World(self.root, [self.name.partition(".")[0]])
+        self.sites = Sites()
+        self.mutants: list[dict[str, Any]] = []
+        self.sources: dict[str, Source] = {}
+        # What each module held when it was last imported, even if the import then failed.
+        self.namespaces: dict[str, dict[str, Any]] = {}
+        # Whether an import gives or takes anything outside, so that each case needs its own.
+        self.imports_each_time = False
+        self.counting, self.mutating = Build(), Build()
+        self._build = self.counting
+        self._specs: dict[str, Any] = {}
+        self._instrumented: dict[str, dict[Build, types.CodeType]] = {}
+        for other in traced:
+            self._instrument(Source(self.root, other, locate(self.root, other)[0]))
+        sys.path[:0] = [os.path.join(self.root, home).rstrip("/") for home in self.homes]
+        sys.meta_path.insert(0, self)
+        self.world.__enter__()
+
+    def _instrument(self, source: Source) -> None:
+        trees = {self.counting: Counting(source, self.sites).module()}
+        trees[self.mutating] = Mutating(source, self.sites, self.mutants).module()
+        self._instrumented[source.path] = {build: _compile(tree, source) for build, tree in trees.items()}
+
+    def use(self, build: Build) -> None:
+        if build is not self._build:
+            self.world.forget_modules()
+            sys.modules.update(build.modules)
+            self._build = build
+
+    def is_as_imported(self) -> bool:
+        return self._build.snapshot is not None and self._build.snapshot.holds()
+
+    def spoil(self) -> None:
+        self._build.snapshot = None
+
+    def load(self, keep: bool) -> None:
+        """Imports the subject anew. With `keep`, later cases may use this import until one changes it."""
+        build = self._build
+        build.snapshot, build.modules = None, {}
+        self.world.forget_modules()
+        importlib.import_module(self.name)
+        if keep:
+            build.snapshot = Snapshot(build.modules)
+
+    def is_own(self, file: str) -> bool:
+        return file.startswith(self.root + os.sep) and "site-packages" not in file
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
+        if name not in self._specs:
+            spec = importlib.machinery.PathFinder.find_spec(name, path)
+            if spec is None or not (spec.origin or "").endswith(".py") or not self.is_own(spec.origin or ""):
+                return None
+            self._register(Source(self.root, os.path.relpath(spec.origin or "", self.root).replace(os.sep, "/"), name))
+            spec.loader = _Loader(self, name, spec.origin or "")
+            self._specs[name] = spec
+        return self._specs[name]
+
+    def _register(self, source: Source) -> None:
+        self.sources[source.module] = source
+        self.world.modules.add(source.module.partition(".")[0])
+        for name in sorted(seams.taken_by(source, source.tree) - set(self.world.outside)):
+            with contextlib.suppress(ImportError, AttributeError):
+                self.world.take(name)
+                self.world.outside.append(name)
+
+    def execute(self, name: str, module: types.ModuleType) -> None:
+        source, build = self.sources[name], self._build
+        if name not in build.code:
+            instrumented = self._instrumented.get(source.path)
+            build.code[name] = instrumented[build] if instrumented else _compile(source.tree, source)
+        build.snapshot = None
+        build.modules[name] = module
+        self.namespaces[name] = vars(module)
+        exec(build.code[name], vars(module))
+
+
+class _Loader(importlib.machinery.SourceFileLoader):
+    def __init__(self, project: Project, name: str, path: str) -> None:
+        super().__init__(name, path)
+        self._project = project
+
+    def exec_module(self, module: types.ModuleType) -> None:
+        self._project.execute(self.name, module)
+
+
+def _compile(tree: Any, source: Source) -> types.CodeType:
+    code: types.CodeType = compile(tree, source.file, "exec", dont_inherit=True)
+    return code

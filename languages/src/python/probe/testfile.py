@@ -1,0 +1,258 @@
+"""Writes the chosen cases as a test file. Cases that differ only in their values become the rows of a table."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from typing import Any
+
+from .execute import Executor
+from .frameworks import Pytest, Unittest
+from .layout import INDENT, Code, Group, flat, lines, literal, quoted
+from .observe import Finding, Raised
+from .spell import SUPPORT, Spelling, import_lines, snake
+from .values import member_of
+
+_HOLE = re.compile("\0([0-9]+)\0")
+_FEWEST_ROWS = 3
+_MOST_COLUMNS = 8
+_LONGEST_ROW = 400
+
+
+class Draft:
+    """One case, spelt with holes for its arguments and expected values."""
+
+    def __init__(self, chosen: dict[str, Any], findings: dict[str, Finding], file: TestFile) -> None:
+        self.chosen = chosen
+        self.findings = findings
+        self.asserted = {label for label, finding in findings.items() if finding.notable} | set(chosen["also"])
+        self.calls = [call["entry"] for call in chosen["case"]["steps"]]
+        self._file = file
+
+    def spell(self) -> Spelling:
+        file, case = self._file, self.chosen["case"]
+        self.asserted = (self.asserted & set(self.findings)) - set(self.chosen["unstable"])
+        code = self._code = Spelling(case, file.reserved, file.framework.world)
+        for patch in sorted(case["patches"], key=lambda patch: ":" in patch["seam"]):
+            if ":" in patch["seam"] and _IMPORTS not in code.statements:
+                code.statements.append(_IMPORTS)
+            code.script(patch)
+        if _IMPORTS not in code.statements:
+            code.statements.append(_IMPORTS)
+        self._forget_import()
+        afterwards = {"output": file.framework.output, "calls": "CALLS"}
+        for index, call in enumerate(case["steps"]):
+            self._step(index, call, afterwards)
+        for label, finding in self.findings.items():
+            kind, _, name = label.partition(".")
+            if label in self.asserted and kind != "result":
+                owner = {"self": code.receiver, "global": file.project.name}.get(kind)
+                code.imports |= {"global": {(file.project.name, "")}, "calls": {(SUPPORT, "CALLS")}}.get(kind, set())
+                self._expect(
+                    afterwards.get(label) or f"{owner}.{name}", finding, f"expected_{name.rpartition('.')[2] or kind}"
+                )
+        return code
+
+    def _forget_import(self) -> None:
+        if "calls" in self.asserted and (self._file.project.imports_each_time or not self._file.controlled):
+            self._code.statements.append("CALLS.clear()")
+        if "output" in self.asserted and self._file.controlled and self._file.executor.prints_at_import:
+            self._code.statements += self._file.framework.start_capture()
+
+    def _step(self, index: int, call: dict[str, Any], afterwards: dict[str, str]) -> None:
+        code, values = self._code, []
+        for argument in call["args"]:
+            value: Code = code.hole(argument["name"], code.value(argument["value"], argument["name"]))
+            label = f"argument.{index}.{argument['name']}"
+            if label in self.asserted:
+                value = afterwards[label] = code.bind(argument["name"], value)
+            values.append(value)
+        finding = self.findings.get(f"result.{index}")
+        if finding is None:
+            code.construct(call, values)
+            return
+        action = code.call(call, code.receiver, values)
+        if isinstance(finding.plain, Raised):
+            self._expect_error(self._through(action, finding), finding.plain, f"result.{index}" in self.asserted)
+        elif f"result.{index}" in self.asserted and call["style"] != "set":
+            self._expect(action, finding, "expected")
+        else:
+            code.statements.append(
+                self._through(action, finding._replace(through=tuple(set(finding.through) - {"state"})))
+            )
+
+    def _through(self, actual: Code, finding: Finding) -> Code:
+        for function in finding.through:
+            actual = self._code.helper(function, actual)
+        return actual
+
+    def _expect(self, actual: Code, finding: Finding, name: str) -> None:
+        code, is_singleton = self._code, finding.plain is None or isinstance(finding.plain, bool)
+        expected = code.hole(name, literal(finding.plain, code.imports))
+        code.statements.append(self._file.framework.equal(self._through(actual, finding), expected, is_singleton))
+
+    def _expect_error(self, action: Code, raised: Raised, with_message: bool) -> None:
+        code, framework = self._code, self._file.framework
+        message = raised.message if with_message else None
+        code.statements += [framework.raises(code.named(raised.kind), bool(message)), [INDENT, action]]
+        if message:
+            self._expect(f"str({framework.error})", Finding(message, True), "message")
+
+    def checks_something(self) -> bool:
+        return any("assert" in flat(statement) or "raises" in flat(statement) for statement in self._code.statements)
+
+
+# Stands where a test imports the project's names, after the outside world is scripted.
+_IMPORTS = "\0imports\0"
+
+
+class TestFile:
+    def __init__(self, executor: Executor, request: dict[str, Any], keeps_state: bool) -> None:
+        self.executor = executor
+        project = self.project = executor.project
+        self.framework = Unittest() if request["framework"] == "unittest" else Pytest()
+        self.reserved = {
+            name for namespace in project.namespaces.values() for name in namespace
+        } | project.world.modules
+        patched = any(chosen["case"]["patches"] for chosen in request["tests"])
+        self.controlled = bool(project.world.outside) or keeps_state or patched or project.imports_each_time
+        self._path: str = request["path"]
+        self._imports: set[tuple[str, str]] = set()
+        self._names: set[str] = set()
+        # The test function that each case went into.
+        self.functions: dict[int, str] = {}
+
+    def write(self, drafts: list[Draft]) -> str:
+        for draft in drafts:
+            alike = [other for other in drafts if other.calls == draft.calls]
+            if len(alike) >= _FEWEST_ROWS:
+                draft.asserted |= {label for other in alike for label in other.asserted}
+            if not draft.asserted:
+                draft.asserted = {label for label in draft.findings if label.startswith(("result", "self"))}
+        tables: dict[Any, list[tuple[Draft, Spelling]]] = {}
+        for index, draft in enumerate(drafts):
+            code = draft.spell()
+            alone = draft.chosen["bug"] or not self._fits_a_row(code)
+            if draft.checks_something():
+                tables.setdefault(index if alone else flat(code.statements), []).append((draft, code))
+        body = []
+        for rows in tables.values():
+            is_table = len(rows) >= _FEWEST_ROWS and 0 < len(_columns(rows)) <= _MOST_COLUMNS
+            for group in [rows] if is_table else [[row] for row in rows]:
+                name = self._name(group[0][0], with_behaviour=not is_table)
+                body += self._test(name, group)
+                self.functions.update({drafts.index(draft): name for draft, _ in group})
+        return "\n".join(self._head("\n".join(body)) + body).rstrip() + "\n"
+
+    def _fits_a_row(self, code: Spelling) -> bool:
+        """A row is evaluated outside its test, so it cannot use the test's variables or its own import."""
+        values = " ".join(flat(value) for _, value in code.holes)
+        local = {flat(statement).partition(" = ")[0] for statement in code.statements} - {
+            name for name, _ in code.holes
+        }
+        local |= self.reserved if self.controlled else set()
+        words = set(re.findall(r"\w+", re.sub(r'"(\\.|[^"\\])*"', "", values)))
+        if self.controlled and self.framework.rows_share_a_test:
+            return False
+        return len(values) <= _LONGEST_ROW and not words & (local - {"date", "datetime", "timedelta", "Decimal"})
+
+    def _test(self, name: str, rows: list[tuple[Draft, Spelling]]) -> list[str]:
+        draft, code = rows[0]
+        columns, filling = _columns(rows), [value for _, value in code.holes]
+        bound = {flat(statement): flat(statement).partition(" = ")[0] for statement in code.statements}
+        for index in columns:
+            # An argument that is bound only to be looked at afterwards becomes the column itself.
+            own = [name for statement, name in bound.items() if statement == f"{name} = \0{index}\0"]
+            filling[index] = own[0] if own else code.variable(code.holes[index][0])
+        imports = {pair for _, other in rows for pair in other.imports}
+        own_imports = {
+            pair for pair in imports if self.controlled and pair[0].partition(".")[0] in self.project.world.modules
+        }
+        self._imports |= imports - own_imports
+        statements: list[Code] = (
+            [f"# Suspected bug, pinned as it is: {draft.chosen['bug']}"] if draft.chosen["bug"] else []
+        )
+        for statement in code.statements:
+            filled = _filled(statement, filling)
+            target, _, value = flat(filled).partition(" = ")
+            statements += import_lines(own_imports) if statement == _IMPORTS else [] if target == value else [filled]
+        if columns and "output" in draft.asserted and self.framework.rows_share_a_test:
+            statements = self.framework.start_capture() + statements
+        titles = _distinct([other.chosen["behaviour"] or "usual case" for other, _ in rows])
+        table = [(title, [other.holes[index][1] for index in columns]) for title, (_, other) in zip(titles, rows)]
+
+        def body(indent: str) -> list[str]:
+            return [line for statement in statements for line in _statement_lines(statement, indent)]
+
+        return self.framework.test(name, [flat(filling[index]) for index in columns], table, body)
+
+    def _name(self, draft: Draft, with_behaviour: bool) -> str:
+        subject = snake(member_of(draft.chosen["case"]["steps"][draft.chosen["main_step"]]))
+        wish = "_".join(filter(None, ["test", subject, snake(draft.chosen["behaviour"]) if with_behaviour else ""]))
+        wish = re.sub("_+", "_", wish.encode("ascii", "ignore").decode())[:80]
+        name = next(name for name in [wish, *(f"{wish}_{n}" for n in range(2, 9999))] if name not in self._names)
+        self._names.add(name)
+        return name
+
+    def _head(self, body: str) -> list[str]:
+        project, folder = self.project, posixpath.dirname(self._path)
+        title = "".join(word.capitalize() for word in snake(project.name.rpartition(".")[2]).split("_"))
+        world = None
+        if self.controlled:
+            self._imports.add((SUPPORT, "World"))
+            lists = [literal(sorted(project.world.modules), set()), literal(project.world.outside, set())]
+            world = Group("World(", ["ROOT", ["modules=", lists[0]], ["outside=", lists[1]]], ")")
+        set_up = self.framework.set_up(title, world, self.framework.output in body)
+        text = "\n".join(set_up) + body
+        self._imports |= {(module, "") for module in self.framework.imports if f"{module}." in text}
+        self._imports |= {("sys", ""), ("pathlib", "Path")}
+        late = {
+            pair for pair in self._imports if pair[0] == SUPPORT or pair[0].partition(".")[0] in project.world.modules
+        }
+        homes = project.homes + ([folder] if self.uses_support() else [])
+        paths = [f"str(ROOT / {quoted(home)})" if home else "str(ROOT)" for home in dict.fromkeys(homes)]
+        return [
+            f'"""Characterisation tests of {quoted(project.path)[1:-1]}: what it does today, right or wrong."""',
+            "",
+            *(line for statement in import_lines(self._imports - late) for line in lines(statement, "")),
+            "",
+            f"ROOT = Path(__file__).resolve().parents[{self._path.count('/')}]",
+            *lines(["sys.path[:0] = ", Group("[", paths, "]")], ""),
+            "",
+            *(line for statement in import_lines(late) for line in _marked(lines(statement, ""))),
+            "",
+            "",
+            *set_up,
+        ]
+
+    def uses_support(self) -> bool:
+        return any(module == SUPPORT for module, _ in self._imports)
+
+
+def _marked(statement: list[str]) -> list[str]:
+    return [f"{statement[0]}  # noqa: E402", *statement[1:]]
+
+
+def _columns(rows: list[tuple[Draft, Spelling]]) -> list[int]:
+    holes = [[flat(value) for _, value in code.holes] for _, code in rows]
+    return [index for index, values in enumerate(zip(*holes)) if len(set(values)) > 1]
+
+
+def _filled(code: Code, filling: list[Code]) -> Code:
+    if isinstance(code, Group):
+        return code._replace(items=[_filled(item, filling) for item in code.items])
+    if isinstance(code, list):
+        return [_filled(part, filling) for part in code]
+    whole = _HOLE.fullmatch(code)
+    return filling[int(whole[1])] if whole else _HOLE.sub(lambda hole: flat(filling[int(hole[1])]), code)
+
+
+def _statement_lines(statement: Code, indent: str) -> list[str]:
+    if isinstance(statement, list) and statement[0] == INDENT:
+        return lines(statement[1], indent + INDENT)
+    return lines(statement, indent)
+
+
+def _distinct(titles: list[str]) -> list[str]:
+    counts = [titles[: index + 1].count(title) for index, title in enumerate(titles)]
+    return [title if count == 1 else f"{title} ({count})" for title, count in zip(titles, counts)]

@@ -1,0 +1,50 @@
+//! The Python probe, embedded, and the names of the files that it writes.
+
+use std::path::Path;
+
+use heck::ToSnakeCase;
+use include_dir::{Dir, include_dir};
+
+use super::Python;
+use crate::probing::Probing;
+use crate::toolchain::Launch;
+
+static PROBE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/python/probe");
+
+// The probe's own imports must not find a project file that has the name of a standard module.
+const START: &str =
+    "import sys; sys.path[0] = sys.argv[1]; import refactor_probe.server as s; del sys.path[0]; s.main()";
+
+impl Probing for Python {
+    fn files(&self) -> Vec<(String, &'static [u8])> {
+        PROBE.files().map(|file| (format!("refactor_probe/{}", file.path().display()), file.contents())).collect()
+    }
+
+    fn launch(&self, interpreter: &Path, tools: &Path) -> Launch {
+        let args = vec!["-c".into(), START.into(), tools.display().to_string()];
+        Launch { program: interpreter.into(), args, env: vec![("PYTHONPATH".into(), String::new())] }
+    }
+
+    fn disturbances(&self) -> [Vec<(String, String)>; 2] {
+        [("JST-9", "1"), ("PST8", "2")].map(|(zone, seed)| {
+            [("TZ", zone), ("PYTHONHASHSEED", seed), ("PYTHONPATH", "")]
+                .map(|(name, value)| (name.into(), value.into()))
+                .into()
+        })
+    }
+
+    fn test_file_name(&self, path: &str, symbol: Option<&str>, copy: u32) -> String {
+        let subject = format!("{} {}", self.import_word(path), symbol.unwrap_or_default()).to_snake_case();
+        let number = if copy > 1 { format!("_{copy}") } else { String::new() };
+        format!("test_{subject}_characterisation{number}.py")
+    }
+
+    fn support_file(&self) -> (&'static str, &'static [u8]) {
+        ("characterisation_support.py", include_bytes!("probe/support.py"))
+    }
+
+    fn import_word<'a>(&self, path: &'a str) -> &'a str {
+        let module = path.strip_suffix("/__init__.py").or(path.strip_suffix(".py")).unwrap_or(path);
+        module.rsplit('/').next().unwrap_or(module)
+    }
+}
