@@ -206,6 +206,13 @@ impl Decision {
     }
 }
 
+impl Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.value)?;
+        if self.meaning.is_empty() { Ok(()) } else { write!(f, ": {}", self.meaning) }
+    }
+}
+
 impl Display for Unit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.step {

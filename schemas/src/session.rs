@@ -101,6 +101,10 @@ pub struct Voided {
 pub struct Nothing {}
 
 impl Write {
+    pub fn paths(&self) -> Vec<String> {
+        self.files.iter().map(|file| file.path.clone()).collect()
+    }
+
     pub fn reversed(&self) -> Self {
         let swap = |file: &Replacement| Replacement { old: file.new.clone(), new: file.old.clone(), ..file.clone() };
         Self { files: self.files.iter().map(swap).collect(), folders: self.folders.clone() }

@@ -29,7 +29,7 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     })
 }
 
-pub(crate) fn remove(path: &Path) -> Result<(), Failure> {
+pub fn remove(path: &Path) -> Result<(), Failure> {
     change(path, || fs::remove_file(path).and_then(|()| sync_folder_of(path)))
 }
 

@@ -6,7 +6,7 @@ mod session;
 mod store;
 mod write;
 
-pub use disk::{digest_of, read, save};
+pub use disk::{digest_of, read, remove, save};
 pub use journal::Entry;
 pub use session::Session;
 pub use store::{Lock, Store};

@@ -1,3 +1,107 @@
 //! The stages of a session and the steps of a refactoring.
+//!
+//! A stage is a function from a [`Call`] to a reply: it is done, or it needs something. It writes and runs nothing.
 
+mod change;
+mod characterise;
+mod desk;
 pub mod steps;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+pub use change::stops;
+pub use desk::Exchange;
+use desk::{Desk, Stop};
+use refactor_engine::Project;
+use refactor_languages::language_of;
+use refactor_schemas::code::{Renamed, Target};
+use refactor_schemas::message::Body;
+use refactor_schemas::needs::{Agenda, Task, Unit};
+use refactor_schemas::settings::Settings;
+use refactor_schemas::{Digest, Failure};
+
+/// The only stage that writes tests.
+pub const CHARACTERISE: u8 = 1;
+pub const LAST_STAGE: u8 = 2;
+
+pub struct Call<'a> {
+    pub root: &'a Path,
+    pub stage: u8,
+    pub work: Work<'a>,
+    pub settings: &'a Settings,
+    pub earlier: Earlier,
+    pub exchanges: Vec<Exchange>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Work<'a> {
+    Agenda,
+    Unit(&'a Unit),
+    Task(&'a Task),
+}
+
+/// The results of earlier iterations. What was undone is not among them.
+#[derive(Debug, Default)]
+pub struct Earlier {
+    pub targets: Vec<Target>,
+    pub finished: Vec<Unit>,
+    /// The test files that the session wrote.
+    pub pinned: Vec<String>,
+    /// Source files for which every attempt at a net failed.
+    pub unpinnable: BTreeSet<String>,
+    /// The renames of each write, oldest first.
+    pub renamed: Vec<Vec<Renamed>>,
+}
+
+pub type Reads = BTreeMap<String, Digest>;
+
+/// The stage's reply, and the files that it rests on.
+pub fn reply_to(call: &Call<'_>) -> Result<(Body, Reads), Failure> {
+    let project = Project::open(call.root);
+    let desk = &mut Desk::new(call, &project);
+    let agenda = |mut units: Vec<Unit>| {
+        units.retain(|unit| !call.earlier.finished.contains(unit));
+        Body::Agenda(Agenda { units })
+    };
+    let reply = match (call.stage, call.work) {
+        (_, Work::Task(task)) => Ok(Body::TestEdits(characterise::edit_tests(desk, task))),
+        (CHARACTERISE, Work::Agenda) => characterise::agenda(desk).map(agenda),
+        (CHARACTERISE, Work::Unit(unit)) => characterise::pin(desk, &unit.target).map(Body::Done),
+        (_, Work::Agenda) => Ok(agenda(change::agenda(call))),
+        (_, Work::Unit(unit)) => change::refactor(desk, unit).map(Body::Done),
+    };
+    match reply {
+        Ok(body) => Ok((body, project.files_read())),
+        Err(Stop::Needs(need)) => Ok((*need, project.files_read())),
+        Err(Stop::Failed(failure)) => Err(failure),
+    }
+}
+
+impl Earlier {
+    pub fn is_test(&self, path: &str) -> bool {
+        self.pinned.iter().any(|pinned| pinned == path) || language_of(path).is_some_and(|known| known.is_test(path))
+    }
+
+    /// A target by today's name, since a step may have renamed it.
+    pub fn follow(&self, target: &Target) -> Target {
+        let mut symbol = target.symbol.clone();
+        for write in &self.renamed {
+            let in_file = |rename: &&Renamed| rename.path.as_ref().is_none_or(|path| *path == target.path);
+            if let Some(rename) = write.iter().filter(in_file).find(|rename| symbol.as_ref() == Some(&rename.old)) {
+                symbol = Some(rename.new.clone());
+            }
+        }
+        Target { path: target.path.clone(), symbol }
+    }
+}
+
+/// "1 file", "2 files".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// What a plan says about the note with which it was sent back.
+fn note_line(note: Option<&String>) -> Option<String> {
+    note.map(|note| format!("You noted: \"{note}\". The built-in advisor cannot read notes, so amend the items."))
+}

@@ -1,0 +1,135 @@
+//! Stage 2: for each file and step, plan a batch of refactorings, have it judged, and put it to the person.
+
+mod plan;
+
+use plan::Plan;
+use refactor_engine::Batch;
+use refactor_schemas::jobs::{JudgeJob, Judgement, Verdict};
+use refactor_schemas::needs::{Choice, Done, Item, Question, Questions, Review, Ruling, Scope, Task, Unit, parts};
+use refactor_schemas::{Exit, Failure};
+
+use crate::desk::{Desk, Ran, Stop};
+use crate::steps::STEPS;
+use crate::{Call, count, note_line};
+
+/// How much of a red run's output is shown.
+const OUTPUT_LINES: usize = 15;
+
+pub(crate) fn agenda(call: &Call<'_>) -> Vec<Unit> {
+    let units_of = |step: &String| -> Vec<Unit> {
+        call.earlier.targets.iter().map(|target| Unit { target: target.clone(), step: Some(step.clone()) }).collect()
+    };
+    call.settings.steps.iter().flat_map(units_of).collect()
+}
+
+pub(crate) fn refactor(desk: &mut Desk<'_>, unit: &Unit) -> Result<Done, Stop> {
+    let earlier = &desk.call.earlier;
+    if earlier.unpinnable.contains(&unit.target.path) {
+        let open = vec![format!("{}: left unchanged, because it could not be pinned", unit.target.path)];
+        return Ok(Done { open, failure: None });
+    }
+    let step = STEPS.iter().find(|step| Some(step.name()) == unit.step.as_deref()).ok_or_else(|| {
+        Failure::new(
+            Exit::BadInput,
+            format!("This version cannot do {unit}."),
+            "Begin again with `refactor start --new`.",
+        )
+    })?;
+    let candidates = step.candidates(desk.project, &earlier.follow(&unit.target))?;
+    if candidates.is_empty() {
+        return Ok(Done::default());
+    }
+    let mut plan = Plan::draft(desk, unit, candidates)?;
+    let why_not = carry_out(desk, unit, &mut plan)?.map(|reason| format!("{unit}: {reason}"));
+    Ok(Done { open: why_not.into_iter().chain(plan.items().iter().filter_map(Item::as_open)).collect(), failure: None })
+}
+
+/// Returns only if nothing is to be written, with the reason unless the plan has simply run empty.
+fn carry_out(desk: &mut Desk<'_>, unit: &Unit, plan: &mut Plan) -> Result<Option<String>, Stop> {
+    let (mut note, mut approved) = (None, false);
+    loop {
+        let batch = plan.settle(desk)?;
+        if batch.changes.is_empty() {
+            return Ok(None);
+        }
+        let size = format!("{} in {}.", count(plan.refactorings().len(), "change"), count(batch.changes.len(), "file"));
+        let (review, doubt) = if approved {
+            let (job, judgement) = match judge(desk, plan, batch)? {
+                Ran::Finished(job, judgement) => (job, judgement),
+                Ran::Failed(failure) => return Ok(Some(format!("it could not be judged. {failure}"))),
+                Ran::Declined => return Ok(Some("skipped, since it was not allowed to run".into())),
+            };
+            if let Some(reason) = stops(judgement) {
+                let answers = desk.ask(what_to_drop(unit, plan, judgement, reason))?;
+                if !plan.drop(parts(answers.get("drop").unwrap_or_default())) {
+                    return Ok(Some(format!("stopped, because {reason}")));
+                }
+                continue;
+            }
+            let items = plan.items().into_iter().map(|item| Item { why: Vec::new(), ..item }).collect();
+            let review = Review { title: format!("Result: {unit}"), details: vec![size], items, result_of: Some(job) };
+            (review, doubt(judgement))
+        } else {
+            let next = "Next, they are made and judged in a scratch copy. Nothing is written yet.".into();
+            let details = [size, next].into_iter().chain(note_line(note)).collect();
+            (Review { title: format!("Plan: {unit}"), details, items: plan.items(), result_of: None }, None)
+        };
+        let decision = desk.review(review)?;
+        plan.drop(decision.drop.iter().map(String::as_str));
+        decision.names.iter().for_each(|(id, name)| plan.name(id, name));
+        note = decision.note.as_ref();
+        match decision.ruling {
+            Ruling::Skip => return Ok(Some(doubt.map_or("skipped".into(), |why| format!("skipped; unproven: {why}")))),
+            Ruling::Approve => approved = true,
+            Ruling::Reject => approved &= decision.amends(),
+        }
+    }
+}
+
+/// The engine edits tests too, but only stage 1 may: those edits are left out, and asked for.
+fn judge<'a>(desk: &mut Desk<'a>, plan: &Plan, batch: Batch) -> Result<Ran<&'a Judgement>, Stop> {
+    let earlier = &desk.call.earlier;
+    let (tests, mut changes): (Vec<_>, Vec<_>) =
+        batch.changes.into_iter().partition(|file| earlier.is_test(&file.path));
+    if !tests.is_empty() {
+        let task = Task { scope: Scope::NamesOnly, refactorings: plan.refactorings(), renamed: batch.renamed.clone() };
+        changes.extend_from_slice(desk.delegate(task)?);
+    }
+    desk.judge(JudgeJob { changes, renamed: batch.renamed, pinned: earlier.pinned.clone() })
+}
+
+/// The first reason why a verdict is `unproven`.
+fn doubt(judgement: &Judgement) -> Option<String> {
+    let remarks = judgement.unreached.iter().chain(&judgement.unnoticed).map(ToString::to_string);
+    judgement.doubts.iter().cloned().chain(remarks).next()
+}
+
+/// Why a judged batch may not be offered for approval.
+pub fn stops(judgement: &Judgement) -> Option<&'static str> {
+    match judgement.verdict {
+        Verdict::Differs => Some("behaviour differs"),
+        _ if !judgement.tests.green => Some("tests fail"),
+        _ => None,
+    }
+}
+
+fn what_to_drop(unit: &Unit, plan: &Plan, judgement: &Judgement, reason: &str) -> Questions {
+    let mut details = vec!["This batch cannot be approved, and nothing was written.".to_owned()];
+    if let Some(example) = &judgement.counterexample {
+        details.extend(example.code.lines().map(|line| format!("  {line}")));
+        details.extend([format!("Before: {}", example.before), format!("After:  {}", example.after)]);
+    }
+    details.extend(judgement.doubts.iter().cloned());
+    details.extend(judgement.tests.failed.iter().map(|test| format!("Failed: {test}")));
+    let output: Vec<&str> = judgement.tests.output.lines().collect();
+    details.extend(output[output.len().saturating_sub(OUTPUT_LINES)..].iter().map(|line| format!("  {line}")));
+    let included = plan.items().into_iter().filter(|item| item.left_out.is_none());
+    let question = Question {
+        id: "drop".into(),
+        prompt: "Drop which items, and judge the rest? With none, the batch is skipped".into(),
+        choices: included.map(|item| Choice { value: item.id, meaning: item.what }).collect(),
+        several: true,
+        ..Question::default()
+    };
+    Questions { title: format!("Stopped: {unit}, because {reason}"), details, list: vec![question] }
+}

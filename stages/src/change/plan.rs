@@ -1,0 +1,165 @@
+//! A step's candidates, each with its name or the reason why it is left alone.
+
+use refactor_engine::Batch;
+use refactor_schemas::advice::Subject;
+use refactor_schemas::code::{Refactoring, Remark};
+use refactor_schemas::needs::{Item, Question, Questions, Unit};
+
+use crate::count;
+use crate::desk::{Desk, Stop};
+use crate::steps::Candidate;
+
+pub(super) struct Plan {
+    title: String,
+    entries: Vec<Entry>,
+}
+
+struct Entry {
+    candidate: Candidate,
+    state: State,
+}
+
+enum State {
+    Unnamed,
+    /// A name that the person typed has no evidence.
+    Named {
+        name: String,
+        evidence: Option<String>,
+        places: usize,
+    },
+    Refused {
+        name: String,
+        refusal: Remark,
+    },
+    Dropped,
+}
+
+impl Plan {
+    /// Takes the advisor's names, and asks the person about the rest.
+    pub fn draft(desk: &mut Desk<'_>, unit: &Unit, candidates: Vec<Candidate>) -> Result<Self, Stop> {
+        let suggestions = desk.advise(candidates.iter().map(|candidate| candidate.question.clone()).collect())?;
+        let entry = |candidate: Candidate| {
+            let state =
+                suggestions.iter().find(|found| found.id == candidate.question.id).map_or(State::Unnamed, |found| {
+                    State::Named { name: found.name.clone(), evidence: Some(found.evidence.clone()), places: 0 }
+                });
+            Entry { candidate, state }
+        };
+        let mut plan =
+            Self { title: format!("Questions: {unit}"), entries: candidates.into_iter().map(entry).collect() };
+        let unnamed = plan.entries.iter().filter(|entry| matches!(entry.state, State::Unnamed));
+        let list: Vec<Question> = unnamed.map(Entry::question).collect();
+        let lead = format!("The code does not show a good name for {}.", count(list.len(), "item"));
+        plan.ask(desk, lead, list)?;
+        Ok(plan)
+    }
+
+    fn ask(&mut self, desk: &mut Desk<'_>, lead: String, list: Vec<Question>) -> Result<(), Stop> {
+        if !list.is_empty() {
+            let details = vec![lead, "What you leave open stays as it is, and is listed at the end.".into()];
+            let answers = desk.ask(Questions { title: self.title.clone(), details, list })?;
+            answers.values.iter().for_each(|(id, name)| name.iter().for_each(|name| self.name(id, name)));
+        }
+        Ok(())
+    }
+
+    pub fn name(&mut self, id: &str, name: &str) {
+        if let Some(entry) = self.entry(id).filter(|_| !name.is_empty()) {
+            let unchanged = name == entry.candidate.question.current;
+            entry.state =
+                if unchanged { State::Dropped } else { State::Named { name: name.into(), evidence: None, places: 0 } };
+        }
+    }
+
+    /// Whether anything was dropped.
+    pub fn drop<'a>(&mut self, ids: impl Iterator<Item = &'a str>) -> bool {
+        ids.filter_map(|id| self.entry(id).map(|entry| entry.state = State::Dropped)).count() > 0
+    }
+
+    fn entry(&mut self, id: &str) -> Option<&mut Entry> {
+        self.entries.iter_mut().find(|entry| entry.candidate.question.id == id)
+    }
+
+    pub fn refactorings(&self) -> Vec<Refactoring> {
+        let refactoring = |entry: &Entry| match &entry.state {
+            State::Named { name, .. } => Some(entry.candidate.refactoring(name)),
+            _ => None,
+        };
+        self.entries.iter().filter_map(refactoring).collect()
+    }
+
+    /// The edits for all that the engine accepts. A refused name that the person typed is asked for again.
+    pub fn settle(&mut self, desk: &mut Desk<'_>) -> Result<Batch, Stop> {
+        loop {
+            let batch = refactor_engine::apply_all(desk.project, &self.refactorings());
+            let named = self.entries.iter_mut().filter(|entry| matches!(entry.state, State::Named { .. }));
+            let mut again = Vec::new();
+            for (entry, outcome) in named.zip(&batch.outcomes) {
+                let State::Named { name, evidence, places } = &mut entry.state else { continue };
+                match outcome {
+                    Ok(reached) => *places = reached.len(),
+                    Err(refusal) => {
+                        let typed = evidence.is_none();
+                        entry.state = State::Refused { name: name.clone(), refusal: refusal.clone() };
+                        again.extend(typed.then(|| entry.question()));
+                    }
+                }
+            }
+            if again.is_empty() {
+                return Ok(batch);
+            }
+            self.ask(desk, format!("{} cannot be used.", count(again.len(), "name")), again)?;
+        }
+    }
+
+    pub fn items(&self) -> Vec<Item> {
+        self.entries.iter().map(Entry::item).collect()
+    }
+}
+
+impl Entry {
+    fn subject(&self) -> String {
+        let question = &self.candidate.question;
+        let kind = match question.subject {
+            Subject::Local => "local",
+            Subject::Parameter => "parameter",
+            Subject::Function => "function",
+            Subject::Constant => "literal",
+        };
+        format!("{kind} `{}`", question.current)
+    }
+
+    fn place(&self) -> String {
+        format!("{}:{}", self.candidate.question.at.path, self.candidate.question.at.line)
+    }
+
+    fn left_out(&self) -> Option<String> {
+        match &self.state {
+            State::Named { .. } => None,
+            State::Unnamed => Some("the code does not show a name for it".into()),
+            State::Refused { name, refusal } => Some(format!("`{name}` was refused at {refusal}")),
+            State::Dropped => Some("dropped".into()),
+        }
+    }
+
+    fn question(&self) -> Question {
+        let question = &self.candidate.question;
+        let mut context = vec![format!("{}  {}", self.place(), question.code.trim())];
+        context.extend(self.left_out().filter(|_| matches!(self.state, State::Refused { .. })));
+        Question {
+            id: question.id.clone(),
+            prompt: format!("A name for the {}", self.subject()),
+            context,
+            ..Question::default()
+        }
+    }
+
+    fn item(&self) -> Item {
+        let (mut what, mut why) = (format!("{} {}", self.place(), self.subject()), Vec::new());
+        if let State::Named { name, evidence, places } = &self.state {
+            what += &format!(" -> `{name}` ({})", count(*places, "place"));
+            why.push(format!("{}; {}", self.candidate.why, evidence.as_deref().unwrap_or("you named it")));
+        }
+        Item { id: self.candidate.question.id.clone(), what, why, takes_name: true, left_out: self.left_out() }
+    }
+}
