@@ -1,1 +1,16 @@
 //! Puts a net of tests around legacy code, then changes it in approved steps.
+
+pub mod cli;
+mod config;
+mod diff;
+mod driver;
+mod edges;
+mod evidence;
+mod ledger;
+mod machine;
+mod pending;
+mod screens;
+mod summary;
+mod survey;
+
+type Session = refactor_sessions::Session<machine::Phase>;

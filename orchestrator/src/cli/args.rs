@@ -1,0 +1,129 @@
+//! Commands and flags. The comments are the help text.
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args, Parser, Subcommand};
+
+/// Puts a net of tests around legacy code, then changes it in approved steps
+#[derive(Parser)]
+#[command(name = "refactor", version, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print exactly one JSON object, and ask nothing
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Work as if started in this folder
+    #[arg(short = 'C', global = true, value_name = "FOLDER")]
+    pub folder: Option<PathBuf>,
+    /// Let the project's own tests use the network
+    #[arg(long, global = true)]
+    pub allow_network: bool,
+    /// Run code without a sandbox, on a system that has none
+    #[arg(long, global = true)]
+    pub unconfined: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Start a session: pin the targets with tests, then refactor them
+    Start(Start),
+    /// Continue the session where it stopped
+    Resume(Resume),
+    /// Show where the session stands, and what to type next
+    Status,
+    /// Show the decisions so far
+    Log,
+    /// Approve the pending plan or result, then go on
+    Approve(Approve),
+    /// Send the pending plan or result back, or skip it, then go on
+    Reject(Reject),
+    /// Answer the pending questions, then go on
+    Answer(Answer),
+    /// Perform the pending run of your code, then go on
+    Run,
+    /// Take back the last written change, byte for byte
+    Undo,
+    /// End the session; what was written stays
+    Abort,
+    /// Let this project's refactor.toml, as it is now, switch on approval = "verified"
+    Trust,
+}
+
+#[derive(Args, Default)]
+pub struct Start {
+    /// A file, a folder or FILE::Symbol
+    #[arg(value_name = "TARGET", required_unless_present = "demo")]
+    pub targets: Vec<String>,
+    /// Work on a copy of a bundled legacy program, in a new folder
+    #[arg(long, conflicts_with = "targets")]
+    pub demo: bool,
+    /// Do not offer to continue an open session
+    #[arg(long)]
+    pub new: bool,
+    /// Give a setting, overriding refactor.toml
+    #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
+    pub set: Vec<(String, String)>,
+}
+
+#[derive(Args)]
+pub struct Resume {
+    /// Continue even past the resume window
+    #[arg(long)]
+    pub stale: bool,
+    /// After drift, put the configuration back
+    #[arg(long, conflicts_with = "reconfigure")]
+    pub restore_config: bool,
+    /// Adopt a changed configuration, and void what was pending
+    #[arg(long)]
+    pub reconfigure: bool,
+    /// With --reconfigure, change a setting
+    #[arg(long, value_name = "KEY=VALUE", value_parser = pair, requires = "reconfigure")]
+    pub set: Vec<(String, String)>,
+}
+
+#[derive(Args)]
+pub struct Approve {
+    /// The digest of the pending request, or the start of it
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub digest: String,
+    /// Leave out an item. An amended result is judged and offered again
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    pub drop: Vec<String>,
+    /// Give an item another name
+    #[arg(long, value_name = "ID=NAME", value_parser = pair)]
+    pub name: Vec<(String, String)>,
+}
+
+#[derive(Args)]
+pub struct Reject {
+    #[command(flatten)]
+    pub request: Approve,
+    /// Say why
+    #[arg(long, value_name = "TEXT")]
+    pub note: Option<String>,
+    /// Leave this piece of work undone, and go on to the next
+    #[arg(long, conflicts_with_all = ["drop", "name"])]
+    pub skip: bool,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("how").required(true)), override_usage = "refactor answer DIGEST <ID=VALUE... | --file FILE | --skip>")]
+pub struct Answer {
+    /// The digest of the pending request, or the start of it
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub digest: String,
+    /// Questions that get no answer are left open
+    #[arg(value_name = "ID=VALUE", value_parser = pair, group = "how")]
+    pub answers: Vec<(String, String)>,
+    /// Read the answers from a JSON object of ids and values
+    #[arg(long, group = "how")]
+    pub file: Option<PathBuf>,
+    /// Leave all the questions open
+    #[arg(long, group = "how")]
+    pub skip: bool,
+}
+
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(key, value)| (key.trim().into(), value.trim().into())).ok_or("it has no `=`")
+}

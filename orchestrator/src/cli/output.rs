@@ -1,0 +1,97 @@
+//! What a command comes to: an exit code, and the same facts as text and as JSON.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use chrono::Utc;
+use console::Style;
+use refactor_schemas::message::Body;
+use refactor_schemas::session::State;
+use refactor_schemas::{Exit, Failure};
+use serde_json::{Value, json};
+
+use super::Context;
+use crate::ledger::Ledger;
+use crate::pending::Pending;
+use crate::screens::{self, Extent, Page};
+use crate::summary::Summary;
+use crate::{Session, survey};
+
+pub struct Output {
+    pub exit: Exit,
+    pub json: Value,
+    pub page: Page,
+    failure: Option<Failure>,
+}
+
+impl From<Failure> for Output {
+    fn from(failure: Failure) -> Self {
+        Self::done(json!({}), Page::default()).failing(failure)
+    }
+}
+
+impl Output {
+    pub fn done(json: Value, page: Page) -> Self {
+        Self { exit: Exit::Done, json, page, failure: None }
+    }
+
+    pub fn no_session() -> Self {
+        let json = json!({"session": null, "session_dir": null, "state": State::None, "stage": null, "pending": null});
+        Self::done(json, Page::of("There is no session in this project. `refactor start TARGET` begins one."))
+    }
+
+    /// Where a session stands, and what to type next. `just_ran` means that this process has been working on it.
+    pub fn standing(context: &Context, session: &Session, just_ran: bool) -> Result<Self, Failure> {
+        let ledger = Ledger(session.entries());
+        let state = survey::state(session, if just_ran { ledger.last_activity() } else { Utc::now() })?;
+        let (id, phase, program) = (&session.id, ledger.phase(), &context.program);
+        let pending = if state == State::Waiting { Pending::of(session)? } else { None };
+        let mut json = json!({
+            "session": id, "session_dir": session.dir.to_string_lossy(), "state": state, "stage": ledger.stage(),
+            "phase": phase.to_string(), "pending": pending, "earlier": ledger.survey(),
+        });
+        let mut page = Page::default();
+        page.heading(&format!("Session {id}, {phase}"));
+        match (state, pending, ledger.messages().next_back().map(|last| &last.body)) {
+            (State::Expired, ..) => page.line(&format!("It has expired. `{program} resume --stale` continues it.")),
+            (State::Waiting, _, Some(Body::Paused(_))) if just_ran && context.interactive => {
+                page.line(&format!("`{program} resume` continues here."))
+            }
+            (State::Waiting, Some(pending), _) => {
+                page.append(screens::request(&pending, Extent::Brief));
+                page.append(screens::commands_for(&pending, program));
+            }
+            (State::Waiting, None, Some(Body::Halted(failure))) => {
+                json["halted"] = json!(failure);
+                page.line(&format!("{}\n{}", failure.cause, failure.next));
+            }
+            (State::Waiting, None, _) => page.line(&format!("`{program} resume` goes on from here.")),
+            _ => {
+                let summary = Summary::of(ledger);
+                page.append(screens::summary(&summary));
+                json["summary"] = json!(summary);
+            }
+        }
+        Ok(Self::done(json, page))
+    }
+
+    /// The JSON keeps what it had. The text is only the failure.
+    pub fn failing(mut self, failure: Failure) -> Self {
+        self.json["error"] = json!({"exit": failure.exit as u8, "cause": failure.cause, "next": failure.next});
+        Self { exit: failure.exit, json: self.json, page: Page::default(), failure: Some(failure) }
+    }
+
+    pub fn deliver(self, as_json: bool) -> ExitCode {
+        if as_json {
+            writeln!(io::stdout(), "{}", self.json).ok();
+        } else if let Some(Failure { cause, next, .. }) = self.failure {
+            let mut page = Page::default();
+            page.styled(&Style::new().red().for_stderr(), &format!("error: {cause}"));
+            page.line(&next);
+            page.say();
+        } else {
+            self.page.print();
+        }
+        ExitCode::from(self.exit as u8)
+    }
+}

@@ -1,0 +1,132 @@
+//! `refactor start`. Whatever can be wrong with the input is found before anything is stored.
+
+use chrono::Utc;
+use refactor_engine::Project;
+use refactor_languages::language_of;
+use refactor_schemas::code::Target;
+use refactor_schemas::session::{Opening, State};
+use refactor_schemas::settings::{Given, typed};
+use refactor_schemas::{Digest, Exit, Failure};
+use refactor_sessions::Lock;
+use serde_json::json;
+
+use super::args::Start;
+use super::session::go_on;
+use super::{Context, Output, overrides, trust};
+use crate::config::{self, PROJECT_FILE};
+use crate::driver::Driver;
+use crate::ledger::Ledger;
+use crate::pending::Pending;
+use crate::screens::Page;
+use crate::screens::prompts::{menu, settled};
+use crate::{Session, survey};
+
+pub fn start(context: &Context, args: &Start) -> Result<Output, Failure> {
+    let flags = overrides(&args.set)?;
+    let (opening, project_file) = open(context, targets(context, &args.targets)?, &flags)?;
+    let lock = context.store.lock()?;
+    let earlier = if args.new { None } else { survey::latest(&context.store, false)? };
+    if let Some(session) = earlier.filter(|session| !Ledger(session.entries()).phase().is_over()) {
+        if continues(context, &session, &opening, &flags)? {
+            return go_on(context, &mut Driver::new(session, lock, context.edges()), |_| Ok(()));
+        }
+        Page::of(&format!("Session {} is kept, and a new one starts.", session.id)).say();
+    }
+    begin(context, lock, opening, project_file.as_deref())
+}
+
+/// Starts a new session on the targets of an expired one.
+pub fn again(context: &Context, expired: Driver) -> Result<Output, Failure> {
+    let earlier = expired.ledger().earlier();
+    let (opening, project_file) =
+        open(context, earlier.targets.iter().map(|it| earlier.follow(it)).collect(), &Given::new())?;
+    drop(expired);
+    begin(context, context.store.lock()?, opening, project_file.as_deref())
+}
+
+fn begin(context: &Context, lock: Lock, opening: Opening, project_file: Option<&[u8]>) -> Result<Output, Failure> {
+    go_on(context, &mut Driver::begin(&context.store, lock, context.edges(), opening, project_file)?, |_| Ok(()))
+}
+
+/// Whether to continue an unfinished session. Without a terminal, the same command line means yes.
+fn continues(context: &Context, session: &Session, opening: &Opening, flags: &Given) -> Result<bool, Failure> {
+    let ledger = Ledger(session.entries());
+    if survey::state(session, Utc::now())? == State::Expired {
+        return Ok(false);
+    }
+    let open = format!("Session {} is open ({}).", session.id, ledger.phase());
+    let refusal = Failure::new(Exit::Refused, &open, "Continue it with `refactor resume`, or add --new.");
+    if context.interactive {
+        return settled(menu(&open, vec![("Continue it", true), ("Start a new one", false)]))?.ok_or(refusal);
+    }
+    if ledger.frozen().is_none() {
+        return Ok(false);
+    }
+    let settings = config::as_frozen(session)?.given();
+    let same_targets = ledger.opening().is_some_and(|earlier| earlier.targets == opening.targets);
+    if same_targets && flags.iter().all(|(key, value)| settings.get(key) == Some(value)) {
+        return Ok(true);
+    }
+    if Pending::of(session)?.is_some() { Err(refusal) } else { Ok(false) }
+}
+
+/// The opening message, and the text of the project's settings file.
+fn open(context: &Context, targets: Vec<Target>, flags: &Given) -> Result<(Opening, Option<Vec<u8>>), Failure> {
+    let root = &context.store.root;
+    let project_file = refactor_sessions::read(&root.join(PROJECT_FILE))?;
+    let mut given = config::vocabulary().read_file(PROJECT_FILE, project_file.as_deref().unwrap_or_default())?;
+    if !trust::is_trusted(root)?
+        && let Some(notice) = config::withhold_untrusted(&mut given, flags)
+    {
+        Page::of(notice).say();
+    }
+    given.extend(flags.clone());
+    let language = targets.first().and_then(|target| language_of(&target.path)).ok_or_else(|| {
+        Failure::new(Exit::BadInput, "The targets hold no function or class.", "Name a file that has some.")
+    })?;
+    let interpreter = given.get("interpreter").map(typed).unwrap_or_default();
+    let detected = refactor_lab::detect(root, language, &interpreter, context.permits)?;
+    let mut offered = Given::from([
+        ("test_dir".into(), json!(detected.test_dir)),
+        ("test_command".into(), json!(detected.test_command)),
+    ]);
+    if let Some(best) = detected.frameworks.first() {
+        let settings = if detected.framework_is_clear { &mut given } else { &mut offered };
+        settings.entry("test_framework".into()).or_insert(json!(best));
+    }
+    Page::of(&format!("{} runs with {}.", language.name(), detected.interpreter.display())).say();
+    let digest = project_file.as_ref().map(Digest::of);
+    let opening =
+        Opening { targets, mock: false, given, offered, frameworks: detected.frameworks, project_file: digest };
+    Ok((opening, project_file))
+}
+
+/// The words of the command line as files and symbols of the project.
+fn targets(context: &Context, words: &[String]) -> Result<Vec<Target>, Failure> {
+    let (project, mut all) = (Project::open(&context.store.root), Vec::new());
+    for word in words {
+        let named = target(context, word)?;
+        for path in project.files_of(&named)? {
+            let (is_named, file) = (path == named.path, Target { path, symbol: named.symbol.clone() });
+            if language_of(&file.path).is_some_and(|language| language.is_test(&file.path)) {
+                let next = "Name the code that it tests. A session never refactors tests.";
+                return Err(Failure::new(Exit::BadInput, format!("{} is part of a test suite.", file.path), next));
+            }
+            if !all.contains(&file) && (is_named || !refactor_engine::fragments(&project, &file)?.is_empty()) {
+                all.push(file);
+            }
+        }
+    }
+    Ok(all)
+}
+
+fn target(context: &Context, word: &str) -> Result<Target, Failure> {
+    let (file, symbol) = word.split_once("::").map_or((word, None), |(file, symbol)| (file, Some(symbol.into())));
+    let real = context.folder.join(file).canonicalize().map_err(|error| Failure::io("find", file.as_ref(), &error))?;
+    let root = &context.store.root;
+    let path = real.strip_prefix(root).map_err(|_| {
+        let cause = format!("{file} is outside this project, whose root is {}.", root.display());
+        Failure::new(Exit::BadInput, cause, "Start in its own project, or name that with -C FOLDER.")
+    })?;
+    Ok(Target { path: path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"), symbol })
+}

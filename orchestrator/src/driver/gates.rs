@@ -1,0 +1,67 @@
+//! The gates around a stage, and the requests that begin its iterations. A stage cannot declare itself finished.
+
+use refactor_schemas::message::{Body, Party};
+use refactor_schemas::needs::{Done, Request, TestJob};
+use refactor_schemas::session::Gate;
+use refactor_schemas::{Exit, Failure};
+use refactor_stages::CHARACTERISE;
+
+use super::{Draft, Driver};
+use crate::config;
+use crate::ledger::End;
+use crate::machine::Spot;
+
+impl Driver {
+    /// The machine gets here only with frozen settings, and through the exit gate of the stage before.
+    pub(super) fn enter(&mut self, at: Spot) -> Result<(), Failure> {
+        let skipped = !config::as_frozen(&self.session)?.stages.contains(&at.stage);
+        self.post(Draft::new(Party::Orchestrator, &Body::Gate(Gate { skipped })))
+    }
+
+    pub(super) fn brief(&mut self, at: Spot) -> Result<(), Failure> {
+        let unit = self.ledger().unit(at.iteration).cloned();
+        self.post(Draft::new(Party::Orchestrator, &Body::Request(Request { unit })))
+    }
+
+    /// The machine gets here only with every request answered. What remains is that there is a net, and it is green.
+    pub(super) fn leave(&mut self, at: Spot) -> Result<(), Failure> {
+        let (ledger, pins) = (self.ledger(), at.stage == CHARACTERISE);
+        let (pinned, mut iterations) = (ledger.earlier().pinned, ledger.iterations());
+        iterations.retain(|iteration| iteration.unit.step.is_none() == pins);
+        let failure = iterations.iter().find_map(|iteration| match iteration.end {
+            End::Done(Done { failure, .. }) => failure.as_ref(),
+            _ => None,
+        });
+        let wrote = iterations.iter().any(|iteration| matches!(iteration.end, End::Written { .. }));
+        if let Some(Failure { cause, next, .. }) = failure.filter(|_| pins && !wrote) {
+            let next = format!("{next} Then `refactor resume` tries again.");
+            return Err(Failure::new(
+                Exit::Unproven,
+                format!("Nothing could be pinned, so nothing is changed. {cause}"),
+                next,
+            ));
+        }
+        if wrote && !(pinned.is_empty() && config::as_frozen(&self.session)?.test_command.is_empty()) {
+            match ledger.exchanges().pop() {
+                Some(exchange) => require_green(at, &exchange.reply)?,
+                None => return self.post(Draft::new(Party::Orchestrator, &Body::Test(TestJob { pinned }))),
+            }
+        }
+        self.post(Draft::new(Party::Orchestrator, &Body::Gate(Gate { skipped: false })))
+    }
+}
+
+fn require_green(at: Spot, reply: &Body) -> Result<(), Failure> {
+    let problem = match reply {
+        Body::TestRun(run) if run.green => return Ok(()),
+        Body::TestRun(run) => format!("its tests fail.\n{}", run.output.trim_end()),
+        Body::Failed(failure) => format!("its tests could not be run. {failure}"),
+        _ => "its tests were not allowed to run.".into(),
+    };
+    Err(Failure::new(
+        Exit::Failed,
+        format!("Stage {} cannot end: {problem}", at.stage),
+        "`refactor resume` tries again, and `refactor undo` takes back the last write. \
+         To go on without the project's own tests: `refactor resume --reconfigure --set test_command=`.",
+    ))
+}

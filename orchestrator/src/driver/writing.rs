@@ -1,0 +1,52 @@
+//! The only two ways in which the user's code and tests change: an approved write, and its undo.
+
+use refactor_schemas::Failure;
+use refactor_schemas::message::{Body, Party};
+use refactor_schemas::session::Write;
+
+use super::{Draft, Driver, breach};
+use crate::config;
+use crate::ledger::Approved;
+use crate::machine::Spot;
+use crate::pending::reads_of;
+
+impl Driver {
+    pub(super) fn write(&mut self, at: Spot, need: u64) -> Result<(), Failure> {
+        if self.void(self.newly_relevant(at)?)? {
+            return Ok(());
+        }
+        let approved = self.ledger().approved(need).ok_or_else(|| breach("That write has no approval.".into()))?;
+        let write = self.prepare(&approved)?;
+        config::refuse_drift(&self.session)?;
+        self.commit(&write, Draft::new(Party::Orchestrator, &Body::Written(write.clone())).answering(need))?;
+        self.tell_finished(&format!("Wrote {}.", write.paths().join(", ")));
+        Ok(())
+    }
+
+    fn prepare(&self, approved: &Approved<'_>) -> Result<Write, Failure> {
+        self.session.prepare(approved.changes())
+    }
+
+    /// Files that the analysis would read now and did not read then, such as a new caller of a renamed function.
+    fn newly_relevant(&self, at: Spot) -> Result<Vec<String>, Failure> {
+        let Some(need) = self.ledger().open_need() else { return Ok(Vec::new()) };
+        let (settings, then) = (config::as_frozen(&self.session)?, reads_of(&self.session, need)?);
+        let mut call = self.call(at, &settings);
+        call.exchanges.retain(|exchange| exchange.id != need.id);
+        Ok(self.edges.stages.reads(&call)?.into_keys().filter(|path| !then.contains_key(path)).collect())
+    }
+
+    /// Takes back the last write that still stands, and returns its files.
+    pub fn undo(&mut self) -> Result<Vec<String>, Failure> {
+        let Some((id, write)) = self.ledger().last_write() else { return Ok(Vec::new()) };
+        let back = write.reversed();
+        self.commit(&back, Draft::new(Party::Person, &Body::Undone(back.clone())).answering(id))?;
+        Ok(back.paths())
+    }
+
+    fn commit(&mut self, write: &Write, draft: Draft) -> Result<(), Failure> {
+        let entry = self.admit(draft)?;
+        self.session.write(write, entry)?;
+        self.signpost()
+    }
+}

@@ -1,0 +1,247 @@
+//! Views of the journal, which is the only truth about a session.
+
+use chrono::{DateTime, Utc};
+use refactor_schemas::change::FileChange;
+use refactor_schemas::jobs::{JudgeJob, Judgement, Net, Verdict};
+use refactor_schemas::message::{Body, Message};
+use refactor_schemas::needs::{Answers, Done, Review, Unit};
+use refactor_schemas::session::{Frozen, Opening, Survey, Write};
+use refactor_sessions::Entry;
+use refactor_stages::{Earlier, Exchange};
+
+use crate::machine::Phase;
+
+#[derive(Clone, Copy)]
+pub struct Ledger<'a>(pub &'a [Entry<Phase>]);
+
+/// Files to write, with the lab's evidence for them.
+#[derive(Clone, Copy)]
+pub enum Proposal<'a> {
+    Net(&'a Net),
+    Change(&'a JudgeJob, &'a Judgement),
+}
+
+/// A proposal that was accepted exactly as it was shown. Only a journalled decision makes one.
+pub struct Approved<'a>(Proposal<'a>);
+
+/// A finished iteration.
+pub struct Iteration<'a> {
+    pub unit: &'a Unit,
+    pub end: End<'a>,
+}
+
+pub enum End<'a> {
+    Done(&'a Done),
+    Written { id: u64, write: &'a Write, review: &'a Review, proposal: Proposal<'a> },
+    Undone,
+}
+
+/// The data of the latest message of one kind.
+macro_rules! latest {
+    ($ledger:expr, $kind:path) => {
+        $ledger.messages().rev().find_map(|message| match &message.body {
+            $kind(data) => Some(data),
+            _ => None,
+        })
+    };
+}
+
+impl<'a> Ledger<'a> {
+    pub fn messages(self) -> impl DoubleEndedIterator<Item = &'a Message> {
+        self.0.iter().map(|entry| &entry.message)
+    }
+
+    pub fn phase(self) -> Phase {
+        self.0.last().map_or(Phase::Opening {}, |entry| entry.phase)
+    }
+
+    pub fn stage(self) -> u8 {
+        self.0.iter().rev().find_map(|entry| entry.phase.spot()).map_or(0, |at| at.stage)
+    }
+
+    pub fn last_activity(self) -> DateTime<Utc> {
+        self.0.last().map(|entry| entry.message.at).unwrap_or_default()
+    }
+
+    pub fn message(self, id: u64) -> Option<&'a Message> {
+        self.0.get(usize::try_from(id).ok()?.checked_sub(1)?).map(|entry| &entry.message)
+    }
+
+    fn after(self, id: u64) -> Self {
+        Self(self.0.get(id as usize..).unwrap_or_default())
+    }
+
+    pub fn opening(self) -> Option<&'a Opening> {
+        latest!(Self(self.0.get(..1)?), Body::Opened)
+    }
+
+    pub fn survey(self) -> Option<&'a Survey> {
+        latest!(self, Body::Survey)
+    }
+
+    pub fn frozen(self) -> Option<&'a Frozen> {
+        latest!(self, Body::Configured)
+    }
+
+    pub fn unit(self, iteration: usize) -> Option<&'a Unit> {
+        latest!(self, Body::Agenda)?.units.get(iteration.checked_sub(1)?)
+    }
+
+    /// The id of the request that the stage is working on.
+    pub fn request(self) -> Option<u64> {
+        self.messages().rev().find(|message| matches!(message.body, Body::Request(_))).map(|message| message.id)
+    }
+
+    pub fn open_need(self) -> Option<&'a Message> {
+        self.message(self.phase().need()?)
+    }
+
+    /// The reply that settled a need. Consent, and answers with more to come, only lead up to one.
+    fn reply(self, need: u64) -> Option<&'a Body> {
+        let settles = |body: &Body| !matches!(body, Body::Consent(_) | Body::Answers(Answers { more: true, .. }));
+        let replies = self.after(need).messages().take_while(|message| !message.body.is_need());
+        replies.filter(|message| message.answers == Some(need)).map(|message| &message.body).find(|body| settles(body))
+    }
+
+    /// The answers so far to one list of questions.
+    pub fn answers(self, need: u64) -> Answers {
+        let mut all = Answers::default();
+        for message in self.after(need).messages().filter(|message| message.answers == Some(need)) {
+            if let Body::Answers(answers) = &message.body {
+                all.values.extend(answers.values.clone());
+            }
+        }
+        all
+    }
+
+    /// The met needs of the current iteration or gate. An interruption leaves only the person's answers standing.
+    pub fn exchanges(self) -> Vec<Exchange> {
+        let (mut met, mut interrupted) = (Vec::new(), false);
+        for message in self.messages().rev() {
+            match (&message.body, &message.ticket) {
+                (Body::Request(_) | Body::Agenda(_) | Body::Done(_) | Body::Written(_) | Body::Gate(_), _) => break,
+                (Body::Voided(_) | Body::Halted(_) | Body::Undone(_), _) => interrupted = true,
+                (need, Some(ticket)) => {
+                    let reply = match self.reply(message.id) {
+                        Some(Body::Answers(_)) => Body::Answers(self.answers(message.id)),
+                        Some(reply) if !interrupted => reply.clone(),
+                        _ => continue,
+                    };
+                    met.push(Exchange { id: message.id, need: need.clone(), reads: ticket.reads.clone(), reply });
+                }
+                _ => {}
+            }
+        }
+        met.reverse();
+        met
+    }
+
+    pub fn proposal(self, review: &Review) -> Option<Proposal<'a>> {
+        let job = self.message(review.result_of?)?;
+        match (&job.body, self.reply(job.id)?) {
+            (Body::Pin(_), Body::Net(net)) => Some(Proposal::Net(net)),
+            (Body::Judge(job), Body::Judgement(judgement)) => Some(Proposal::Change(job, judgement)),
+            _ => None,
+        }
+    }
+
+    pub fn approved(self, need: u64) -> Option<Approved<'a>> {
+        match (&self.message(need)?.body, self.reply(need)?) {
+            (Body::Review(review), Body::Decision(decision)) if decision.accepts() => {
+                self.proposal(review).map(Approved)
+            }
+            _ => None,
+        }
+    }
+
+    /// Oldest first. Of a unit that was tried again, only the last try counts.
+    pub fn iterations(self) -> Vec<Iteration<'a>> {
+        let (mut all, mut current) = (Vec::<Iteration<'a>>::new(), None);
+        for message in self.messages() {
+            let end = match &message.body {
+                Body::Request(request) => {
+                    current = request.unit.as_ref();
+                    None
+                }
+                Body::Done(done) => Some(End::Done(done)),
+                Body::Written(write) => self.written(message, write),
+                Body::Undone(_) => {
+                    let is_it =
+                        |end: &&mut End<'_>| matches!(end, End::Written { id, .. } if message.answers == Some(*id));
+                    all.iter_mut().map(|iteration| &mut iteration.end).filter(is_it).for_each(|end| *end = End::Undone);
+                    None
+                }
+                _ => None,
+            };
+            if let (Some(unit), Some(end)) = (current, end) {
+                all.retain(|earlier| earlier.unit != unit);
+                all.push(Iteration { unit, end });
+            }
+        }
+        all
+    }
+
+    /// The last write that has not been undone, with the id of its message.
+    pub fn last_write(self) -> Option<(u64, &'a Write)> {
+        self.iterations().into_iter().rev().find_map(|iteration| match iteration.end {
+            End::Written { id, write, .. } => Some((id, write)),
+            _ => None,
+        })
+    }
+
+    fn written(self, message: &Message, write: &'a Write) -> Option<End<'a>> {
+        let Body::Review(review) = &self.message(message.answers?)?.body else { return None };
+        Some(End::Written { id: message.id, write, review, proposal: self.proposal(review)? })
+    }
+
+    pub fn earlier(self) -> Earlier {
+        let targets = self.opening().map(|opening| opening.targets.clone()).unwrap_or_default();
+        let (mut earlier, mut netted) = (Earlier { targets, ..Earlier::default() }, Vec::new());
+        for Iteration { unit, end } in self.iterations() {
+            match end {
+                End::Done(Done { failure: Some(_), .. }) => {
+                    earlier.unpinnable.insert(unit.target.path.clone());
+                    continue;
+                }
+                End::Written { proposal: Proposal::Net(net), .. } => {
+                    netted.push(&unit.target.path);
+                    earlier.pinned.extend(net.tests.iter().map(|test| test.path.clone()));
+                }
+                End::Written { proposal: Proposal::Change(job, _), .. } => earlier.renamed.push(job.renamed.clone()),
+                End::Done(_) | End::Undone => {}
+            }
+            earlier.finished.push(unit.clone());
+        }
+        earlier.unpinnable.retain(|path| !netted.contains(&path));
+        earlier
+    }
+}
+
+impl<'a> Proposal<'a> {
+    pub fn changes(self) -> &'a [FileChange] {
+        match self {
+            Self::Net(net) => &net.tests,
+            Self::Change(job, _) => &job.changes,
+        }
+    }
+
+    pub fn may_be_offered(self) -> bool {
+        match self {
+            Self::Net(net) => net.green_twice && net.tests.iter().all(|test| test.base.is_none()),
+            Self::Change(_, judgement) => refactor_stages::stops(judgement).is_none(),
+        }
+    }
+
+    pub fn passes_by_rule(self) -> bool {
+        match self {
+            Self::Net(net) => net.green_twice,
+            Self::Change(_, judgement) => judgement.verdict == Verdict::Same,
+        }
+    }
+}
+
+impl<'a> Approved<'a> {
+    pub fn changes(&self) -> &'a [FileChange] {
+        self.0.changes()
+    }
+}

@@ -1,0 +1,52 @@
+//! A plan or result as Markdown, in full.
+
+use refactor_sessions::FORMAT;
+
+use super::inert;
+use crate::pending::Pending;
+
+pub fn plan(pending: &Pending) -> String {
+    let mut page =
+        format!("<!-- format {FORMAT} -->\n# {}\n\nDigest: `{}`\n\n", text(&pending.summary), pending.digest);
+    for line in &pending.details {
+        page += &format!("{}- {}\n", if line.starts_with(' ') { "  " } else { "" }, text(line.trim()));
+    }
+    for (title, left_out) in [("Items", false), ("Left as they are", true)] {
+        let mut items = pending.items.iter().filter(|item| item.left_out.is_some() == left_out).peekable();
+        if items.peek().is_some() {
+            page += &format!("\n## {title}\n\n");
+        }
+        for item in items {
+            page += &format!("- **{}** {}\n", text(&item.id), text(&item.what));
+            item.why.iter().chain(&item.left_out).for_each(|why| page += &format!("  - {}\n", text(why)));
+        }
+    }
+    if let Some(diff) = &pending.diff {
+        let longest_run = diff.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+        let fence = "`".repeat(longest_run.max(2) + 1);
+        let lines: String = diff.lines().map(|line| inert(line) + "\n").collect();
+        page += &format!("\n## Diff\n\n{fence}diff\n{lines}{fence}\n");
+    }
+    page
+}
+
+/// Keeps code spans, and escapes whatever else Markdown would act on.
+fn text(line: &str) -> String {
+    let escape = |c: char| if "\\*_[]<&~".contains(c) { format!("\\{c}") } else { c.into() };
+    let prose = |part: &str| part.chars().map(escape).collect::<String>();
+    let line = inert(line);
+    if line.contains("``") || line.matches('`').count() % 2 == 1 {
+        return prose(&line).replace('`', "\\`");
+    }
+    let parts = line.split('`').enumerate().map(|(n, part)| if n % 2 == 0 { prose(part) } else { part.into() });
+    parts.collect::<Vec<_>>().join("`")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn markup_in_the_users_text_stays_text() {
+        assert_eq!(super::text("<b>_a_.py `'<i>'`"), "\\<b>\\_a\\_.py `'<i>'`");
+        assert_eq!(super::text("`'`<i>'`"), "\\`'\\`\\<i>'\\`");
+    }
+}

@@ -1,0 +1,86 @@
+//! What a session pinned, changed and left open.
+
+use refactor_schemas::code::Remark;
+use refactor_schemas::jobs::{Tally, Verdict};
+use refactor_schemas::needs::{Item, Unit};
+use serde::Serialize;
+
+use crate::ledger::{End, Iteration, Ledger, Proposal};
+
+#[derive(Default, Serialize)]
+pub struct Summary {
+    pub nets: Vec<Pinned>,
+    pub changes: Vec<Changed>,
+    pub suspected_bugs: Vec<Remark>,
+    pub open: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Pinned {
+    pub target: String,
+    pub tests: Vec<String>,
+    pub cases: u32,
+    pub branches: Tally,
+    pub mutants: Tally,
+}
+
+#[derive(Serialize)]
+pub struct Changed {
+    pub unit: Unit,
+    pub items: Vec<String>,
+    pub files: Vec<String>,
+    pub verdict: Verdict,
+}
+
+impl Summary {
+    pub fn of(ledger: Ledger<'_>) -> Self {
+        let mut summary = Self::default();
+        ledger.iterations().into_iter().for_each(|iteration| summary.add(iteration));
+        summary
+    }
+
+    fn add(&mut self, Iteration { unit, end }: Iteration<'_>) {
+        match end {
+            End::Undone => self.leave_open([format!("{unit}: written, then undone")]),
+            End::Done(done) => {
+                self.leave_open(done.failure.iter().map(|failure| format!("{unit}: could not be pinned. {failure}")));
+                self.leave_open(done.open.iter().cloned());
+            }
+            End::Written { write, review, proposal, .. } => {
+                match proposal {
+                    Proposal::Net(net) => {
+                        let (cases, branches, mutants) = (net.cases, net.branches, net.mutants);
+                        self.nets.push(Pinned {
+                            target: unit.to_string(),
+                            tests: write.paths(),
+                            cases,
+                            branches,
+                            mutants,
+                        });
+                        self.suspected_bugs.extend(net.suspected_bugs.iter().cloned());
+                        self.leave_open(net.unprotected.iter().map(|remark| format!("{remark} (unprotected)")));
+                    }
+                    Proposal::Change(_, judgement) => {
+                        let made = review.items.iter().filter(|item| item.left_out.is_none());
+                        let items = made.map(|item| item.what.clone()).collect();
+                        self.changes.push(Changed {
+                            unit: unit.clone(),
+                            items,
+                            files: write.paths(),
+                            verdict: judgement.verdict,
+                        });
+                    }
+                }
+                self.leave_open(review.items.iter().filter_map(Item::as_open));
+            }
+        }
+    }
+
+    fn leave_open(&mut self, things: impl IntoIterator<Item = String>) {
+        for thing in things {
+            if !self.open.contains(&thing) {
+                self.open.push(thing);
+            }
+        }
+    }
+}

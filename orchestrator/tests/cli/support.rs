@@ -1,0 +1,108 @@
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const SHOP: &str = "def f(price):\n    t = price * 17\n    return t + price\n";
+pub const SETTINGS: &str = "run = 'sandbox'\ntest_framework = 'unittest'\n";
+
+pub struct Project {
+    home: TempDir,
+}
+
+#[derive(Debug)]
+pub struct Reply {
+    pub exit: i32,
+    pub json: Value,
+}
+
+impl Project {
+    pub fn empty() -> Self {
+        let project = Self { home: TempDir::new().unwrap() };
+        fs::create_dir(project.path("")).unwrap();
+        project
+    }
+
+    pub fn shop() -> Self {
+        let project = Self::empty();
+        project.write("shop.py", SHOP);
+        project.write("refactor.toml", SETTINGS);
+        project
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.home.path().join("my café").join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let python = refactor_examples::python_with_pytest();
+        let path = std::env::join_paths([python.parent().unwrap(), "/usr/bin".as_ref(), "/bin".as_ref()]).unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_refactor"));
+        command.args(shlex::split(line).unwrap()).current_dir(self.path(""));
+        command.env_clear().env("HOME", self.home.path()).env("PATH", path);
+        command
+    }
+
+    /// Runs with `--json`, and checks the exit code.
+    #[track_caller]
+    pub fn run(&self, line: &str, exit: i32) -> Reply {
+        let output = self.command(line).arg("--json").output().unwrap();
+        let json = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{line}: {output:?}"));
+        let reply = Reply { exit: output.status.code().unwrap(), json };
+        assert_eq!(reply.exit, exit, "{line}: {:#}", reply.json);
+        reply
+    }
+
+    pub fn text(&self, line: &str) -> String {
+        let output = self.command(line).output().unwrap();
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    }
+
+    /// Starts at stage 2, leaves the questions open but for `f`, and stops at the plan.
+    pub fn plan_rename(&self) -> Reply {
+        let asked = self.run("start shop.py --set stages=2 --set steps=naming", 4);
+        self.run(&format!("answer {} {}=gross", asked.digest(), asked.id_of("`f`")), 4)
+    }
+
+    #[track_caller]
+    pub fn approve(&self, reply: &Reply, exit: i32) -> Reply {
+        self.run(&format!("approve {}", reply.digest()), exit)
+    }
+}
+
+impl Reply {
+    pub fn at(&self, pointer: &str) -> &str {
+        self.json.pointer(pointer).and_then(Value::as_str).unwrap_or_else(|| panic!("{pointer}: {:#}", self.json))
+    }
+
+    pub fn digest(&self) -> &str {
+        &self.at("/pending/digest")[..8]
+    }
+
+    pub fn summary(&self) -> &str {
+        self.at("/pending/summary")
+    }
+
+    /// The id of the question or item that mentions `word`.
+    pub fn id_of(&self, word: &str) -> &str {
+        let list = |name: &str| self.json["pending"][name].as_array().unwrap();
+        let mentions = |one: &&Value| one.get("prompt").unwrap_or(&one["what"]).as_str().unwrap().contains(word);
+        let found = list("questions").iter().chain(list("items")).find(mentions);
+        found.unwrap_or_else(|| panic!("{word}: {:#}", self.json))["id"].as_str().unwrap()
+    }
+
+    #[track_caller]
+    pub fn says(&self, words: &str) {
+        assert!(self.json.to_string().contains(words), "{words}: {:#}", self.json);
+    }
+}

@@ -1,0 +1,96 @@
+use std::process::Command;
+
+use rexpect::ReadUntil;
+use rexpect::process::Signal;
+use rexpect::session::{Options, PtySession, spawn_with_options};
+
+use crate::support::Project;
+
+const MOST_APPROVALS: usize = 14;
+/// Only a backstop against a hang.
+const PATIENCE_MS: u64 = 600_000;
+
+fn terminal(project: &Project, line: &str) -> PtySession {
+    let mut command = project.command(line);
+    command.env("TERM", "xterm").env("NO_COLOR", "1");
+    spawn_with_options(command, Options::new().timeout_ms(Some(PATIENCE_MS)).strip_ansi_escape_codes(true)).unwrap()
+}
+
+fn press(terminal: &mut PtySession, keys: &str) {
+    terminal.send(keys).unwrap();
+    terminal.flush().unwrap();
+}
+
+/// Takes the answer that a question offers.
+fn accept(terminal: &mut PtySession, question: &str) {
+    terminal.exp_string(question).unwrap();
+    press(terminal, "\r");
+}
+
+fn kill(mut terminal: PtySession) {
+    terminal.process_mut().kill(Signal::SIGKILL).unwrap();
+}
+
+#[test]
+fn the_demo_is_walked_to_its_summary_and_survives_kills_at_prompts() {
+    let project = Project::empty();
+    let mut screen = terminal(&project, "start --demo");
+    accept(&mut screen, "How may your code be run?");
+    accept(&mut screen, "Who approves?");
+    screen.exp_string("Which stages?").unwrap();
+    kill(screen);
+
+    let mut screen = terminal(&project, "-C refactor-demo resume");
+    assert!(!screen.exp_string("Which stages?").unwrap().contains("Who approves?"));
+    press(&mut screen, "\r");
+    for question in ["In which parts", "Which refactoring steps?", "test framework?", "In which folder", "own tests"] {
+        accept(&mut screen, question);
+    }
+    accept(&mut screen, "Abort the session");
+    screen.exp_string("Approve and write").unwrap();
+    kill(screen);
+
+    let mut screen = terminal(&project, "-C refactor-demo resume");
+    let shown = screen.exp_string("Abort the session").unwrap();
+    assert!(shown.contains("Result: tests for rentals.py") && !shown.contains("on generated inputs"), "{shown}");
+    press(&mut screen, "\r");
+    let mut approvals = 2;
+    loop {
+        let prompts = ["Abort the session", "Leave them open", "A name for the", ", done"];
+        let (_, prompt) = screen.exp_any(prompts.map(|text| ReadUntil::String(text.into())).into()).unwrap();
+        match prompt.as_str() {
+            "Abort the session" => {
+                approvals += 1;
+                press(&mut screen, "\r");
+            }
+            "Leave them open" => {
+                press(&mut screen, "j\r");
+                screen.exp_string("· Leave them open").unwrap();
+            }
+            "A name for the" => press(&mut screen, "\r"),
+            _ => break,
+        }
+    }
+    let summary = screen.exp_eof().unwrap();
+    assert!(approvals <= MOST_APPROVALS, "{approvals} approvals");
+    for words in ["branches reached", "naming in rentals.py", "magic-numbers in rentals.py", "Left open"] {
+        assert!(summary.contains(words), "{words}: {summary}");
+    }
+    let mut pytest = Command::new(refactor_examples::python_with_pytest());
+    let run = pytest.args(["-m", "pytest", "-q"]).current_dir(project.path("refactor-demo")).output().unwrap();
+    assert!(run.status.success(), "{run:?}");
+}
+
+#[test]
+fn a_name_that_was_typed_is_not_asked_for_again_after_a_pause() {
+    let project = Project::shop();
+    project.run("start shop.py --set stages=2 --set steps=naming", 4);
+    let mut screen = terminal(&project, "resume");
+    accept(&mut screen, "Leave them open");
+    screen.exp_string("A name for the function `f`").unwrap();
+    press(&mut screen, "gross\r");
+    screen.exp_string("A name for the local `t`").unwrap();
+    kill(screen);
+    assert_eq!(project.run("status", 0).json["pending"]["questions"].as_array().unwrap().len(), 1);
+    project.run("log", 0).says("=gross");
+}
