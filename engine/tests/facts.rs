@@ -67,7 +67,8 @@ fn invalid_python_is_reported_with_its_line() {
 
 #[test]
 fn a_fragment_has_its_lines_its_worst_complexity_and_its_tests() {
-    let code = "class Cart:\n    def total(self, rows):\n        return [r for r in rows if r and r.paid]\n    # end\n\ndef spare(): pass\n";
+    let code = "class Cart:\n    def total(self, rows):\n        return [r for r in rows if r and r.paid]\n    # end\n\n\
+        def spare(): pass\n";
     let (project, _folder) = project(&[("a.py", code), ("test_a.py", "from a import Cart\n")]);
     let all = fragments(&project, &target("a.py")).unwrap();
     let facts: Vec<_> = all.iter().map(|it| (it.first_line, it.last_line, it.complexity, it.tested_by.len())).collect();
@@ -148,7 +149,8 @@ fn a_test_edit_may_change_renamed_names_and_nothing_else() {
 fn deep_nesting_and_cycles_end() {
     let deep = format!("{}a{}, a{}", "[".repeat(3000), "]".repeat(3000), ".b()".repeat(300));
     let code = format!(
-        "def f(a):\n    return {deep}\nfrom a import x\nclass A(B, A.C): pass\nclass B(A): y = B.y\ndef g(): return x, A().y\n"
+        "def f(a):\n    return {deep}\nfrom a import x\n\
+        class A(B, A.C): pass\nclass B(A): y = B.y\ndef g(): return x, A().y\n"
     );
     let (project, _folder) = project(&[("a.py", &code)]);
     assert_eq!(fragments(&project, &target("a.py")).unwrap().len(), 4);

@@ -29,17 +29,7 @@ impl<'p> Rename<'p, '_> {
         self.function_name_is_unseen(binding, &project.references(binding)?)?;
         reflection::not_in_strings(project, home, old)?;
 
-        let mut holders: Vec<&File> = Vec::new();
-        for node in ours {
-            match node.binding() {
-                Some(local) if node == local.first() => self.variable(local)?,
-                None if node.kind() != Kind::Label => self.starred(node)?,
-                None => self.plan.replace(node, new)?,
-                Some(_) => {}
-            }
-            let holds = node.kind() != Kind::Label && node.binding().is_none_or(|it| it.scope() == FILE_SCOPE);
-            holders.extend(Some(node.file).filter(|file| holds && holders.iter().all(|it| it.path != file.path)));
-        }
+        let holders = self.references(ours)?;
         for file in project.all_mentioning(old)? {
             self.exported(file, binding)?;
         }
@@ -53,16 +43,28 @@ impl<'p> Rename<'p, '_> {
             Meaning::Made(maker) => home.syntax.lists(Table::ImportsByName, maker),
             _ => false,
         };
-        let words =
-            holders.iter().map(|it| it.syntax.module_name(&it.path)).chain(last_words(home, Table::ImportsByName));
-        reflection::no_computed_member(
-            project,
-            words.flat_map(|word| project.mentioning(word)),
-            [old, new],
-            is_holder,
-        )?;
+        let loaders = last_words(home, Table::ImportsByName).map(|word| format!("{word}("));
+        let words = holders.iter().map(|it| it.syntax.module_name(&it.path).to_owned()).chain(loaders);
+        let pickers = words.flat_map(|word| project.mentioning(&word));
+        reflection::no_computed_member(project, pickers, [old, new], is_holder)?;
         self.announce(binding.definitions().next().unwrap_or(binding.first()));
         Ok(())
+    }
+
+    /// Renames them, and gives the files that have the name at their top.
+    fn references(&mut self, nodes: Vec<Node<'p>>) -> Result<Vec<&'p File>, Remark> {
+        let mut holders: Vec<&File> = Vec::new();
+        for node in nodes {
+            match node.binding() {
+                Some(local) if node == local.first() => self.variable(local)?,
+                None if node.kind() != Kind::Label => self.starred(node)?,
+                None => self.plan.replace(node, self.new)?,
+                Some(_) => {}
+            }
+            let holds = node.kind() != Kind::Label && node.binding().is_none_or(|it| it.scope() == FILE_SCOPE);
+            holders.extend(Some(node.file).filter(|file| holds && holders.iter().all(|it| it.path != file.path)));
+        }
+        Ok(holders)
     }
 
     /// A mention that an import of everything supplies.

@@ -35,16 +35,16 @@ pub fn table(table: Table) -> &'static str {
         }
         Table::Blocker(Network) => {
             "socket.socket socket.create_* socket.getaddrinfo socket.gethostby* socket.getfqdn urllib.request.urlopen
-            urllib.request.urlretrieve urllib.request.build_opener urllib.urlopen urllib2.urlopen http.client.HTTPConnection
-            http.client.HTTPSConnection http.server.HTTPServer smtplib.SMTP smtplib.SMTP_SSL ftplib.FTP* imaplib.IMAP4*
-            poplib.POP3* telnetlib.Telnet xmlrpc.client.ServerProxy asyncio.open_connection asyncio.start_server
-            requests.* httpx.* urllib3.* aiohttp.* boto3.* paramiko.* pika.*"
+            urllib.request.urlretrieve urllib.request.build_opener urllib.urlopen urllib2.urlopen
+            http.client.HTTPConnection http.client.HTTPSConnection http.server.HTTPServer smtplib.SMTP smtplib.SMTP_SSL
+            ftplib.FTP* imaplib.IMAP4* poplib.POP3* telnetlib.Telnet xmlrpc.client.ServerProxy asyncio.open_connection
+            asyncio.start_server requests.* httpx.* urllib3.* aiohttp.* boto3.* paramiko.* pika.*"
         }
         Table::Blocker(Database) => {
             "sqlite3.connect shelve.open dbm.open psycopg2.connect psycopg.connect pymysql.connect MySQLdb.connect
-            mysql.connector.connect pyodbc.connect pymssql.connect cx_Oracle.connect oracledb.connect pymongo.MongoClient
-            redis.Redis* redis.StrictRedis redis.from_url sqlalchemy.create_engine sqlalchemy.orm.Session
-            django.db.connection.* pandas.read_sql*"
+            mysql.connector.connect pyodbc.connect pymssql.connect cx_Oracle.connect oracledb.connect
+            pymongo.MongoClient redis.Redis* redis.StrictRedis redis.from_url sqlalchemy.create_engine
+            sqlalchemy.orm.Session django.db.connection.* pandas.read_sql*"
         }
         Table::Blocker(Process) => {
             "subprocess.run subprocess.call subprocess.check_* subprocess.Popen subprocess.get* os.system os.popen
@@ -66,11 +66,14 @@ pub fn table(table: Table) -> &'static str {
         Table::ReadsOwnScope => "locals vars dir builtins.locals builtins.vars",
         Table::ReadsFileScope => "globals builtins.globals sys.modules",
         Table::ReadsAnyScope => {
-            "eval exec builtins.eval builtins.exec sys._getframe inspect.currentframe inspect.stack inspect.getargvalues"
+            "eval exec builtins.eval builtins.exec sys._getframe inspect.currentframe inspect.stack
+            inspect.getargvalues"
         }
         Table::MemberByName => "getattr hasattr setattr delattr inspect.getattr_static",
         Table::ListsMembers => "dir vars inspect.getmembers",
-        Table::Introspection => "__name__ __qualname__ __dict__ __code__ __annotations__ __kwdefaults__ __getattribute__",
+        Table::Introspection => {
+            "__name__ __qualname__ __dict__ __code__ __annotations__ __kwdefaults__ __getattribute__"
+        }
         Table::ImportsByName => {
             "__import__ importlib.import_module importlib.util.module_from_spec imp.load_source imp.load_module
             sys.modules runpy.run_path runpy.run_module"
@@ -97,7 +100,8 @@ pub fn table(table: Table) -> &'static str {
             exec_module filter format emit getvalue recv sendall makefile tb_frame as_integer_ratio"
         }
         Table::Mutators => {
-            "append appendleft extend insert remove pop popleft popitem clear add discard update setdefault sort reverse"
+            "append appendleft extend insert remove pop popleft popitem clear add discard update setdefault sort
+            reverse"
         }
         Table::Adders => "append appendleft add insert",
         Table::SameElements => "sorted reversed list tuple set frozenset iter",
