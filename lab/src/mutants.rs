@@ -13,7 +13,7 @@ const CASES_A_BATCH: usize = 6;
 const KNOWN_CASES_A_MUTANT: usize = 48;
 const FRESH_CASES_A_ROUND: usize = 160;
 const FRESH_CASES_A_MUTANT: usize = 18;
-const FRUITLESS_ROUNDS: u32 = 8;
+const FRUITLESS_ROUNDS: u32 = 5;
 
 /// A case, and what the code does with it.
 #[derive(Debug, Clone)]
@@ -36,7 +36,7 @@ impl Observed {
             sites: ran.hits.iter().map(|(site, _)| *site).collect(),
             view,
             ticks: ran.ticks,
-            work: 2 * work_of(&ran),
+            work: 2 * work_of(&ran) + 250 * ran.facts.len() as u64,
             end: ran.end,
             facts: ran.facts,
         })
@@ -56,6 +56,10 @@ impl Observed {
         let repeats =
             |fact: &Fact| ran.facts.iter().any(|other| other.label == fact.label && other.value == fact.value);
         let changed: Vec<_> = self.facts.iter().filter(is_seen).filter(|fact| !repeats(fact)).cloned().collect();
+        // A test notices a crash without asserting anything.
+        let breaks = ran.end != self.end;
+        let changed: Vec<_> =
+            changed.into_iter().map(|fact| Fact { notable: fact.notable || breaks, ..fact }).collect();
         (!changed.is_empty()).then_some(changed)
     }
 

@@ -17,6 +17,15 @@ impl Inputs<'_> {
         cost
     }
 
+    /// Whether every value is of the likeliest kind for its place, or is an outside answer of nothing.
+    pub fn is_plausible(&self, case: &Case) -> bool {
+        let mut is_plausible = true;
+        self.walk(&mut case.clone(), &mut |value, spot| {
+            is_plausible &= spot.is_fixed || [spot.shape.top(), Kind::Null].contains(&value.kind());
+        });
+        is_plausible
+    }
+
     /// The cheapest case found for which `holds` is true. It must be true of `case`.
     pub fn shrink(&self, case: &Case, mut holds: impl FnMut(&Case) -> bool) -> Case {
         let (mut best, mut cost, mut tries) = (case.clone(), self.cost(case), 0);

@@ -18,7 +18,7 @@ const TEXTS: &[(&str, &[&str])] = &[
 const ANY_TEXT: &[&str] = &["alpha", "beta", "gamma"];
 const NUMBERS: &str = "n num number count quantity qty amount price cost total sum size length width height index age \
                        year years month months day days hours minutes seconds score points limit rate percent weight \
-                       cents level balance id x y z i j k";
+                       cents level balance x y z i j k";
 const FLAGS: &str = "is has should can use allow enable enabled";
 
 fn words(name: &str) -> Vec<String> {

@@ -11,7 +11,7 @@ use crate::mutants::{Hunt, Observed};
 use crate::probe::{Probe, Trial};
 use crate::search::{Found, MOST_FUEL, Search};
 
-const WORK_ON_MUTANTS: u64 = 40_000_000;
+const WORK_ON_MUTANTS: u64 = 25_000_000;
 
 /// A case that will be a test, and what it is there for.
 pub struct Kept {
@@ -59,7 +59,9 @@ impl Choice<'_> {
             found.iter().filter(is_crash).filter(|found| !found.sites.is_disjoint(goals)).collect();
         crashes.sort_by_key(|found| found.cost);
         for crash in crashes {
-            if chosen.iter().all(|(other, _)| other.end != crash.end) {
+            if self.inputs.is_plausible(&crash.case)
+                && chosen.iter().all(|(other, _)| !is_same_bug(&other.end, &crash.end))
+            {
                 chosen.push((crash, BTreeSet::new()));
             }
         }
@@ -126,7 +128,7 @@ impl Choice<'_> {
                 self.bench.first_to_notice(mutants, &others, usize::MAX).0.iter().all(Option::is_some)
             };
             let shows_a_bug = matches!(candidate.observed.end, End::Crash { .. })
-                && others.iter().all(|other| other.end != candidate.observed.end);
+                && others.iter().all(|other| !is_same_bug(&other.end, &candidate.observed.end));
             if shows_a_bug || heirs.len() < candidate.goals.len() || !mutants.rchunks(4).all(all_die) {
                 kept.insert(index, candidate);
                 continue;
@@ -182,6 +184,13 @@ impl Choice<'_> {
             .filter_map(|(mutant, facts)| Some((*mutant, facts?)))
             .collect()
     }
+}
+
+fn is_same_bug(one: &End, other: &End) -> bool {
+    let bug = |end: &'_ End| {
+        if let End::Crash { function, error, .. } = end { Some((function.clone(), error.clone())) } else { None }
+    };
+    bug(one) == bug(other)
 }
 
 /// Takes offers, each a set and its cost, best value first, until none adds anything. Gives what each was taken for.

@@ -41,7 +41,7 @@ pub fn fill(
     net.mutants = tally(net.survivors.len(), mutants.len());
 
     let bugs = kept.iter().filter_map(|kept| match &kept.observed.end {
-        End::Crash { path, line, error } => {
+        End::Crash { path, line, error, .. } => {
             Some(Remark { path: path.clone(), line: *line, reason: format!("raises {error} on plausible input") })
         }
         _ => None,

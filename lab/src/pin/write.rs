@@ -30,8 +30,11 @@ impl Lab {
         let path = self.free_test_path(job, language);
         let mut unstable = unstable_facts(bench, language, kept, net);
         for _ in 0..MOST_DRAFTS {
-            let tests: Vec<_> =
-                kept.iter().zip(&unstable).map(|(kept, unstable)| chosen(kept, unstable, &bench.description)).collect();
+            let tests: Vec<_> = kept
+                .iter()
+                .zip(&unstable)
+                .map(|(one, unstable)| chosen(one, kept, unstable, &bench.description))
+                .collect();
             let request =
                 Request::Write { path: &path, framework: &self.test_framework, fuel: MOST_FUEL, tests: &tests };
             let written: Written = bench.with_probe(|probe| probe.ask(&request))?;
@@ -121,49 +124,77 @@ fn unstable_facts(bench: &Bench, language: &dyn Language, kept: &mut [Kept], net
     kept.iter_mut().zip(again.into_iter().rev()).map(sift).collect()
 }
 
-/// The site that says most about why a case is there.
-fn telling_site(kept: &Kept, description: &Description) -> Option<usize> {
+/// The conditions that say most about a case: those that it is there for, and that the fewest other cases meet.
+fn telling_sites(kept: &Kept, all: &[Kept], description: &Description) -> Vec<usize> {
     let sites = &description.sites;
-    let mutated =
-        |site: &usize| kept.kills.keys().any(|mutant| description.mutants[*mutant].statement == sites[*site].statement);
-    let candidates = || kept.observed.sites.iter().copied().filter(|site| !sites[*site].phrase.is_empty());
-    let rank = |site: &usize| (sites[*site].kind != SiteKind::Condition, *site);
-    let last_mutated = kept.kills.keys().map(|mutant| description.mutants[*mutant].statement).max();
-    let leads_there =
-        |site: &usize| last_mutated.is_some_and(|last| *site < last && sites[*site].function == sites[last].function);
-    (candidates().filter(|site| kept.goals.contains(site)).max_by_key(rank))
-        .or_else(|| candidates().filter(mutated).max_by_key(rank))
-        .or_else(|| candidates().filter(leads_there).max())
+    let purposes =
+        kept.goals.iter().copied().chain(kept.kills.keys().map(|mutant| description.mutants[*mutant].statement));
+    let functions: Vec<_> = purposes.map(|site| &sites[site].function).collect();
+    let has_opposite = |site: usize| {
+        let is_opposite = |other: &usize| {
+            *other != site && sites[*other].kind == sites[site].kind && sites[*other].statement == sites[site].statement
+        };
+        sites[site].kind == SiteKind::Branch
+            && kept.observed.sites.iter().any(is_opposite)
+            && !kept.goals.contains(&site)
+    };
+    let is_telling = |site: &usize| {
+        !sites[*site].phrase.is_empty() && functions.contains(&&sites[*site].function) && !has_opposite(*site)
+    };
+    let mut telling: Vec<_> = kept.observed.sites.iter().copied().filter(is_telling).collect();
+    let peers: Vec<_> = all
+        .iter()
+        .filter(|other| {
+            functions.iter().any(|name| other.observed.sites.iter().any(|site| sites[*site].function == **name))
+        })
+        .collect();
+    let meeting = |site: usize| {
+        peers
+            .iter()
+            .filter(|other| other.observed.sites.iter().any(|met| sites[*met].phrase == sites[site].phrase))
+            .count()
+    };
+    telling.retain(|site| meeting(*site) < peers.len());
+    telling.sort_by_cached_key(|site| (meeting(*site), !kept.goals.contains(site), usize::MAX - site));
+    let subject = |site: usize| sites[site].phrase.split(' ').next();
+    let first = telling.first().copied();
+    let second = telling
+        .iter()
+        .copied()
+        .find(|site| first.is_some_and(|first| subject(*site) != subject(first) && meeting(first) > 1));
+    first.into_iter().chain(second).collect()
 }
 
 /// The step that calls the function where the case does its work, else the last one.
 fn main_step(kept: &Kept, description: &Description) -> usize {
     let steps = &kept.observed.case.steps;
-    let own_sites = telling_site(kept, description).into_iter().chain(kept.goals.iter().rev().copied());
-    let step_of = |site: usize| {
-        let defined = Some((description.sites[site].path.clone(), description.sites[site].function.clone()));
+    let step_of = |site: &usize| {
+        let defined = Some((description.sites[*site].path.clone(), description.sites[*site].function.clone()));
         steps.iter().rposition(|call| {
             description.entries.iter().any(|entry| entry.id == call.entry && entry.defined == defined)
         })
     };
-    let found = own_sites.take(1).find_map(step_of).filter(|step| *step > 0 && kept.observed.end == End::Finished);
+    let found = kept.goals.last().and_then(step_of).filter(|step| *step > 0 && kept.observed.end == End::Finished);
     found.unwrap_or(steps.len().saturating_sub(1))
 }
 
 fn place_in_file(kept: &Kept, description: &Description) -> (Option<usize>, bool, Option<usize>) {
     let entry = kept.observed.case.steps.get(main_step(kept, description)).map(|call| &call.entry);
     let position = description.entries.iter().position(|other| Some(&other.id) == entry);
-    (position, kept.observed.end != End::Finished, telling_site(kept, description))
+    (position, kept.observed.end != End::Finished, kept.goals.last().copied())
 }
 
-fn chosen<'k>(kept: &'k Kept, unstable: &'k [String], description: &Description) -> Chosen<'k> {
-    let situation = telling_site(kept, description).map(|site| format!("when {}", description.sites[site].phrase));
+fn chosen<'k>(kept: &'k Kept, all: &[Kept], unstable: &'k [String], description: &Description) -> Chosen<'k> {
+    let mut telling = telling_sites(kept, all, description);
+    telling.sort_unstable();
+    let phrases: Vec<_> = telling.iter().map(|site| description.sites[*site].phrase.as_str()).collect();
     let (behaviour, bug) = match &kept.observed.end {
-        End::Crash { path, error, .. } => {
-            (format!("crashes with {error}"), Some(format!("{path} does not raise this {error} on purpose.")))
+        End::Crash { function, error, .. } => {
+            (format!("crashes with {error}"), Some(format!("`{function}` does not raise this {error} on purpose.")))
         }
         End::PassedOn => ("passes a failure on".to_owned(), None),
-        _ => (situation.unwrap_or_default(), None),
+        _ if phrases.is_empty() => (String::new(), None),
+        _ => (format!("when {}", phrases.join(" and ")), None),
     };
     let needed = kept.kills.values().filter(|facts| facts.iter().all(|fact| !fact.notable));
     let also = needed.filter_map(|facts| facts.first()).map(|fact| fact.label.as_str()).collect();

@@ -86,6 +86,7 @@ pub enum End {
     Crash {
         path: String,
         line: u32,
+        function: String,
         error: String,
     },
     /// A crash that only an input of the wrong type causes.

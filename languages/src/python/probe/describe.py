@@ -111,7 +111,8 @@ def _function_seams(project: Project, graph: Graph, readers: list[Uses]) -> Iter
     }
     for source in (reader.source for reader in readers):
         classes = [node for node in source.tree.body if isinstance(node, ast.ClassDef)]
-        for prefix, owner in [("", source.tree), *((f"{node.name}.", node) for node in classes)]:
+        owners: list[tuple[str, Any]] = [("", source.tree), *((f"{node.name}.", node) for node in classes)]
+        for prefix, owner in owners:
             for node in owner.body:
                 if not isinstance(node, FUNCTIONS) or node.name not in called or node.name.startswith("__"):
                     continue

@@ -66,9 +66,9 @@ class Entries:
         if not constants and not inspect.isabstract(kind) and not getattr(kind, "_is_protocol", False):
             self._add(identity, "constructor", kind, public, identity)
         taken = {parameter["name"] for entry in self.entries[first:] for parameter in entry["params"]}
-        for name, changes_itself in fields.items():
+        for name, is_state in fields.items():
             if is_public(name) and name not in taken and not isinstance(members.get(name), property) and not constants:
-                self._add_field(identity, name, changes_itself)
+                self._add_field(identity, name, is_state)
         for name, member in members.items():
             if name not in _NEVER_CALLED:
                 self._add_member(identity, name, member, public and is_public(name))
@@ -81,24 +81,30 @@ class Entries:
             self.names[kind.__name__] = kind
 
     def _fields(self, classes: list[type]) -> dict[str, bool]:
-        """Each attribute of an instance, and whether a method changes it after construction."""
+        """Each attribute of an instance, and whether it is the object's own state, as opposed to an option."""
         fields: dict[str, bool] = {}
         for kind in classes:
             fields.update(dict.fromkeys([*vars(kind).get("__annotations__", ()), *getattr(kind, "_fields", ())], False))
-            for name, node in self._stores(kind):
-                fields[node.attr] = fields.get(node.attr, False) or name != "__init__"
+            for name, is_state in self._stores(kind):
+                fields[name] = fields.get(name, False) or is_state
         return fields
 
-    def _stores(self, kind: type) -> Iterator[tuple[str, ast.Attribute]]:
+    def _stores(self, kind: type) -> Iterator[tuple[str, bool]]:
         for method in getattr(self._definitions.classes.get(kind.__name__, ("", None))[1], "body", ()):
-            for node in ast.walk(method) if isinstance(method, FUNCTIONS) else ():
+            nodes = list(ast.walk(method)) if isinstance(method, FUNCTIONS) else []
+            options = [
+                node.targets[0]
+                for node in nodes
+                if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
+            ]
+            for node in nodes:
                 if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store) and dotted(node.value) == "self":
-                    yield method.name, node
+                    yield node.attr, method.name != "__init__" or node not in options
 
-    def _add_field(self, owner: str, name: str, changes_itself: bool) -> None:
+    def _add_field(self, owner: str, name: str, is_state: bool) -> None:
         parameter = {"name": name, "nodes": [self._graph.field(name)], "optional": False, "pass": "position"}
         entry = {"id": f"{owner}.{name}=", "style": "set", "owner": owner, "params": [parameter], "public": True}
-        self.entries.append({**entry, "in_subject": not changes_itself, "defined": None})
+        self.entries.append({**entry, "in_subject": not is_state, "defined": None})
 
     def _add_member(self, owner: str, name: str, member: Any, public: bool) -> None:
         identity = f"{owner}.{name}"

@@ -56,7 +56,8 @@ class Executor:
         sys.stdout, sys.stderr = self._screens
         warnings.simplefilter("ignore")
         logging.root.setLevel(logging.DEBUG)
-        setattr(logging.Logger, "callHandlers", lambda logger, record: self._screens[0].observer.logged(record))
+        logger: Any = logging.Logger
+        logger.callHandlers = lambda _, record: self._screens[0].observer.logged(record)
         guard.install(project.is_own)
         if hasattr(signal, "setitimer"):
             signal.signal(signal.SIGALRM, _overdue)
@@ -81,7 +82,7 @@ class Executor:
         return None
 
     def _explain(self, error: BaseException) -> str:
-        where = ":".join(map(str, self._origin(error) or [self.project.path]))
+        where = ":".join(map(str, (self._origin(error) or [self.project.path])[:2]))
         if guard.escapes:
             return f"importing it has an effect: {guard.escapes[0]}"
         if isinstance(error, (Overdue, trace.OutOfFuel)):
@@ -161,7 +162,7 @@ class Executor:
             except (RecursionError, MemoryError):
                 raise
             except (Exception, SystemExit) as error:
-                ending = self._ending(error, call)
+                ending = self._ending(error, case["steps"][: observer.steps])
                 observer.raised(error, ending is None)
                 if ending is not None or call["style"] == "constructor":
                     end = ending or end
@@ -179,7 +180,7 @@ class Executor:
         value = returns(*answers, name=place) if kind == "function" else answers[0]
         exec(f"module.{place} = value", {"module": sys.modules[module], "value": value})
 
-    def _ending(self, error: BaseException, call: dict[str, Any]) -> Any:
+    def _ending(self, error: BaseException, steps: list[dict[str, Any]]) -> Any:
         """Nothing for an error that the project raised on purpose."""
         last: Any = error.__traceback__
         while last.tb_next:
@@ -190,21 +191,27 @@ class Executor:
         if isinstance(error, SystemExit) or (self.project.is_own(frame.f_code.co_filename) and "RAISE" in instruction):
             return None
         if origin is None:
-            declined = member_of(call) in OPERATORS and isinstance(error, TypeError)
+            declined = member_of(steps[-1]) in OPERATORS and isinstance(error, TypeError)
             return None if declined else {"misuse": f"{name}: {error}"}
         if frame.f_code.co_name == "_next_answer":
             return "passed_on"
-        given_nothing = any(argument["value"] is None for argument in call["args"])
+        given_nothing = "None" in repr([call["args"] for call in steps])
         met_nothing = "NoneType" in str(error) and not given_nothing
         if isinstance(error, (TypeError, AttributeError)) and not met_nothing:
             return {"misuse": f"{name}: {error}"}
-        return {"crash": {"path": origin[0], "line": origin[1], "error": name}}
+        return {"crash": {"path": origin[0], "line": origin[1], "function": origin[2], "error": name}}
 
-    def _origin(self, error: BaseException) -> tuple[str, int] | None:
+    def _origin(self, error: BaseException) -> tuple[str, int, str] | None:
         """The last line of the project that an error came through."""
-        frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-        own = [(os.path.relpath(file, self.project.root), line) for file, line in frames if self.project.is_own(file)]
-        return own[-1] if own else None
+        own = [
+            (frame.f_code, line)
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if self.project.is_own(frame.f_code.co_filename)
+        ]
+        if not own:
+            return None
+        code, line = own[-1]
+        return code.co_filename[len(self.project.root) + 1 :].replace(os.sep, "/"), line, code.co_name
 
 
 def _overdue(*_: object) -> None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Sequence, Union
 
 WIDTH = 100
 INDENT = "    "
+BRACKETS = {"list": ("[", "]"), "tuple": ("(", ")"), "set": ("{", "}")}
 
 
 class Group(NamedTuple):
@@ -65,7 +66,7 @@ def literal(value: Any, imports: set[tuple[str, str]]) -> Code:
         return Group("{", [[literal(key, imports), ": ", literal(item, imports)] for key, item in value.items()], "}")
     if isinstance(value, (list, tuple)) or (isinstance(value, set) and value):
         items = [literal(item, imports) for item in (sorted(value, key=repr) if isinstance(value, set) else value)]
-        opening, closing = "[]" if isinstance(value, list) else "()" if isinstance(value, tuple) else "{}"
+        opening, closing = BRACKETS[type(value).__name__]
         return Group(opening, items, closing)
     if isinstance(value, (date, datetime, time, timedelta)):
         imports.add(("datetime", type(value).__name__))

@@ -48,10 +48,24 @@ _RESULTS = {
     "timedelta": "duration",
     "Decimal": "decimal",
 }
+# What the members of the usual outside objects hold, or give when they are called.
+_CONVENTIONAL: dict[str, list[Any]] = {
+    "status_code": [200, 404, 500],
+    "status": [200, 404],
+    "returncode": [0, 1],
+    "rowcount": [1, 0],
+    "lastrowid": [1],
+    "ok": [True],
+    "fetchone": [(1,), None],
+    "fetchall": [[(1,)]],
+    "fetchmany": [[(1,)]],
+    "communicate": [("out", "")],
+    "json": [{"id": 1}],
+}
 _ARGUMENTS = {
     **_each("range chr randint randrange timedelta date datetime divmod hex bin ljust rjust center zfill", "int"),
     **_each("round abs floor ceil sqrt sleep uniform log pow fabs", "float"),
-    **_each("ord open exists isfile isdir basename dirname splitext wrap quote urlparse Path", "text"),
+    **_each("ord open exists isfile isdir basename dirname splitext wrap quote urlparse Path StringIO", "text"),
     **_each("md5 sha1 sha256 b64encode", "bytes"),
     "fromtimestamp": "int",
 }
@@ -78,7 +92,7 @@ class Call:
             return self.result
         if full_name.startswith("re.") and name in _REGEX:
             self._matched(self.known[0], 0, args[-1] if name.startswith("sub") else args[:2][-1])
-        elif name in ("int", "float", "Decimal", "round", "abs", "str", "floor", "ceil"):
+        elif name in ("int", "float", "Decimal", "round", "abs", "str", "StringIO", "floor", "ceil"):
             self._converted(args[0])
         elif name in ("isinstance", "len", "strptime", "fromisoformat", "loads", "load", "reader", "DictReader"):
             self._inspected(args[0])
@@ -87,12 +101,13 @@ class Call:
         return self.result
 
     def _converted(self, argument: int) -> None:
-        self.graph.add(argument, "like", self.result)
+        if self.name != "str":
+            self.graph.add(argument, "like", self.result)
         if self.name in ("int", "float", "Decimal"):
             self.graph.is_a(argument, "float" if self.name == "int" else "int", HINT)
             self.graph.is_a(argument, "text", HINT)
             self.graph.add(argument, "decoded", "number", self.result)
-        elif self.name == "str":
+        elif self.name in ("str", "StringIO"):
             self.graph.add(argument, "decoded", "same", self.result)
 
     def _inspected(self, argument: int) -> None:
@@ -143,6 +158,7 @@ class Call:
 
     def as_method(self, receiver: int, known: Any) -> int:
         graph, name, args = self.graph, self.name, self.args
+        by_convention(graph, self.result, name)
         if isinstance(known, re.Pattern) and name in _REGEX and args:
             self._matched(known.pattern, known.flags, args[-1] if name.startswith("sub") else args[0])
         elif name in ("get", "setdefault", "pop") and args and not isinstance(self.known[0], int):
@@ -198,6 +214,15 @@ class Call:
                 graph.hold(self.result, 1, value)
             else:
                 graph.add(key if name == "keys" else value, "stored_in", self.result)
+
+
+def by_convention(graph: Graph, node: int, member: str) -> None:
+    for value in _CONVENTIONAL.get(member, ()):
+        graph.is_a(node, KINDS[type(value).__name__], 3 if value != (1,) else 5)
+        if isinstance(value, int):
+            graph.add(node, "like", graph.constant(value))
+        elif isinstance(value, list):
+            graph.is_a(graph.child(node, "element"), "tuple", 5)
 
 
 def subscript(graph: Graph, container: int, known: Any, key: int, known_key: Any, optional: bool = False) -> int:

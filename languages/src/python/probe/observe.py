@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from .exact import Exact, masked
 from .loader import Project
-from .support import CALLS, MOST_ITEMS, Stub, attributes, settle, state, steady
+from .support import CALLS, MOST_ITEMS, Stub, attributes, properties, settle, state, steady
 
 _LONGEST_STATE = 400
 _IMMUTABLE = (type(None), bool, int, float, str, bytes, Stub)
@@ -114,7 +114,7 @@ class Tested(Observer):
     def returned(self, result: Any, is_receiver: bool) -> None:
         if is_receiver:
             self._receiver = result
-            self._at_start.update({f"self.{name}": repr(state(value)) for name, value in attributes(result).items()})
+            self._at_start.update({f"self.{name}": repr(state(value)) for name, value in _visible(result).items()})
         else:
             self._find(f"result.{self.steps - 1}", result, result is not None, self._through)
 
@@ -126,7 +126,7 @@ class Tested(Observer):
 
     def end(self) -> None:
         calls, output = list(CALLS), "".join(self.output)
-        fields = attributes(self._receiver) if self._receiver is not None else {}
+        fields = _visible(self._receiver)
         for label, value, before in self._watched:
             if not any(value is field for field in fields.values()):
                 self._find_state(label, value, before)
@@ -148,6 +148,10 @@ class Tested(Observer):
 
     def facts(self) -> list[tuple[str, str, bool]]:
         return [(label, repr(finding.plain), finding.notable) for label, finding in self.findings.items()]
+
+
+def _visible(receiver: Any) -> dict[str, Any]:
+    return {} if receiver is None else attributes(receiver) or properties(receiver)
 
 
 def _is_plain(value: Any, plain: Any) -> bool:

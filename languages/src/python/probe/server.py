@@ -42,7 +42,11 @@ class Server:
         failure = self.executor.first_import(patches)
         if not all(part.isidentifier() for part in project.name.split(".")):
             failure = f"`{project.name}` is not a name that Python can import"
-        opened = {"failure": failure, "hits": list(trace.hits.items()), "asked": sorted(project.world.asked)}
+        opened: dict[str, Any] = {
+            "failure": failure,
+            "hits": list(trace.hits.items()),
+            "asked": sorted(project.world.asked),
+        }
         if examples is not None:
             opened["description"] = describe(project, examples, failure is None)
         if failure is None:

@@ -218,7 +218,8 @@ def _hit(site: int, near: ast.AST) -> ast.stmt:
 
 def _names(statement: ast.AST) -> tuple[list[str], list[str]]:
     """The names that a statement binds or changes, and those that it reads."""
-    binds, reads = {getattr(statement, "name", "")}, set()
+    binds: set[str] = {getattr(statement, "name", None) or ""}
+    reads: set[str] = set()
     for node in ast.walk(statement):
         if isinstance(node, ast.alias):
             binds.add(node.asname or node.name.partition(".")[0])

@@ -6,12 +6,25 @@ import keyword
 import re
 from typing import Any
 
-from .layout import Code, Group, flat, literal, quoted
+from .layout import BRACKETS, WIDTH, Code, Group, flat, literal, quoted
 from .values import OPERATORS, SPECIAL, member_of
 
 SUPPORT = "characterisation_support"
 _SPECIAL = {"stream": ("io", "StringIO"), "path": ("pathlib", "Path"), "awaitable": (SUPPORT, "ready")}
-_TAKEN = {"world", "capsys", "error", "self", "state", "returns", "settle", "ready", "failure", "pytest", "expected"}
+_TAKEN = {
+    "world",
+    "capsys",
+    "error",
+    "self",
+    "state",
+    "returns",
+    "settle",
+    "ready",
+    "failure",
+    "pytest",
+    "rows",
+    "case",
+}
 _TAKEN |= {
     "list",
     "str",
@@ -57,6 +70,8 @@ class Spelling:
         return name
 
     def bind(self, wish: str, code: Code) -> str:
+        if isinstance(code, str) and code in self._names:
+            return code
         name = self.variable(wish)
         self.statements.append([name, " = ", code])
         return name
@@ -113,7 +128,7 @@ class Spelling:
             return literal(data, self.imports)
         ((kind, content),) = data.items()
         if kind in ("list", "tuple", "set"):
-            opening, closing = {"list": "[]", "tuple": "()", "set": "{}"}[kind]
+            opening, closing = BRACKETS[kind]
             items = [self.value(item, name) for item in content]
             return Group(opening, items, closing) if items or kind != "set" else "set()"
         if kind == "map":
@@ -125,7 +140,7 @@ class Spelling:
         if kind == "returns":
             return self.helper("returns", *(self.value(answer, name) for answer in content))
         if kind == "same":
-            return self._objects[content % len(self._objects)] if self._objects else "None"
+            return self._objects[int(content) % len(self._objects)]
         if kind in ("named", "raise"):
             return self.named(content) if kind == "named" else self.helper("failure", self.named(content))
         code = self._stub(content) if kind == "stub" else self._new(content)
@@ -154,12 +169,10 @@ class Spelling:
 
 def import_lines(imports: set[tuple[str, str]]) -> list[Code]:
     """A pair without a name imports the module itself."""
-    found: list[Code] = []
+    found: list[Code] = [f"import {module}" for module, name in sorted(imports) if not name]
     for module in sorted({module for module, _ in imports}):
         names = sorted(name for owner, name in imports if owner == module and name)
-        if (module, "") in imports:
-            found.append(f"import {module}")
-        if len(", ".join(names)) > 60:
+        if len(module + ", ".join(names)) > WIDTH - 12:
             found.append(Group(f"from {module} import (", names, ")"))
         elif names:
             found.append(f"from {module} import {', '.join(names)}")

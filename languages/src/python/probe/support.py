@@ -31,7 +31,7 @@ _roots: list[str] = []
 
 def state(value: Any, parents: tuple[int, ...] = ()) -> Any:
     """A value as plain data. An object becomes its public attributes, so its own `==` is never trusted."""
-    kind = type(value)
+    kind: Any = type(value)
     if kind in _PLAIN:
         return value
     if isinstance(value, enum.Enum):
@@ -50,7 +50,8 @@ def state(value: Any, parents: tuple[int, ...] = ()) -> Any:
     if isinstance(value, tuple):
         return tuple(state(item, parents) for item in value)
     if isinstance(value, (set, frozenset)):
-        return set(sorted((_as_key(item, parents) for item in value), key=repr))
+        in_order = sorted((_as_key(item, parents) for item in value), key=repr)
+        return set(in_order)
     if isinstance(value, Mapping):
         return {_as_key(key, parents): state(item, parents) for key, item in value.items()}
     if isinstance(value, (io.StringIO, io.BytesIO)):
@@ -123,7 +124,8 @@ async def ready(value: Any) -> Any:
 
 def failure(kind: type[BaseException]) -> BaseException:
     """An answer that is raised."""
-    for args in (("failed",), (1, "failed"), ("failed", "", 0), ("url", 500, "failed", {}, None), ()):
+    signatures: list[Any] = [("failed",), (1, "failed"), ("failed", "", 0), ("url", 500, "failed", {}, None), ()]
+    for args in signatures:
         with contextlib.suppress(TypeError):
             return kind(*args)
     return kind.__new__(kind)
@@ -153,7 +155,7 @@ class Stub:
         return _next_answer(self._answers) if self._answers else Stub(f"{self._name}()")
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._rows)
+        yield from self._rows
 
     def __enter__(self) -> Stub:
         return self
@@ -327,13 +329,16 @@ class World:
         moment = _next_answer(self.answers.get("clock") or [self.NOW])
         return float(moment.replace(tzinfo=datetime.timezone.utc).timestamp()) + self._slept
 
+    def _at_time(self, real: Any, seconds: float | None = None) -> Any:
+        return real(self._now() if seconds is None else seconds)
+
     def _take_clock(self) -> None:
         for name in ("time", "monotonic", "perf_counter"):
             self._divert(f"time.{name}", lambda real: self._now())
             self._divert(f"time.{name}_ns", lambda real: int(self._now()) * 10**9)
         for name in ("localtime", "gmtime", "ctime"):
-            self._divert(f"time.{name}", lambda real, seconds=None: real(self._now() if seconds is None else seconds))
-        self._divert("time.strftime", lambda real, form, when=None: real(form, when or time.gmtime(self._now())))
+            self._divert(f"time.{name}", self._at_time)
+        self._divert("time.strftime", lambda real, form, *when: real(form, *(when or [time.gmtime(self._now())])))
         readings = {
             "now": lambda tz=None: _DATETIME.fromtimestamp(self._now(), tz),
             "utcnow": lambda: _DATETIME.fromtimestamp(self._now()),

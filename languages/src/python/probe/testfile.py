@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import posixpath
 import re
 from typing import Any
@@ -26,7 +27,8 @@ class Draft:
         self.chosen = chosen
         self.findings = findings
         self.asserted = {label for label, finding in findings.items() if finding.notable} | set(chosen["also"])
-        self.calls = [call["entry"] for call in chosen["case"]["steps"]]
+        case = chosen["case"]
+        self.calls = [call["entry"] for call in case["steps"]] + sorted(patch["seam"] for patch in case["patches"])
         self._file = file
 
     def spell(self) -> Spelling:
@@ -111,11 +113,10 @@ class TestFile:
         self.executor = executor
         project = self.project = executor.project
         self.framework = Unittest() if request["framework"] == "unittest" else Pytest()
-        self.reserved = {
-            name for namespace in project.namespaces.values() for name in namespace
-        } | project.world.modules
         patched = any(chosen["case"]["patches"] for chosen in request["tests"])
         self.controlled = bool(project.world.outside) or keeps_state or patched or project.imports_each_time
+        self.reserved = {name for namespace in project.namespaces.values() for name in namespace}
+        self.reserved |= project.world.modules if self.controlled else set()
         self._path: str = request["path"]
         self._imports: set[tuple[str, str]] = set()
         self._names: set[str] = set()
@@ -124,8 +125,8 @@ class TestFile:
 
     def write(self, drafts: list[Draft]) -> str:
         for draft in drafts:
-            alike = [other for other in drafts if other.calls == draft.calls]
-            if len(alike) >= _FEWEST_ROWS:
+            alike = [other for other in drafts if other.calls == draft.calls and not other.chosen["bug"]]
+            if len(alike) >= _FEWEST_ROWS and not draft.chosen["bug"]:
                 draft.asserted |= {label for other in alike for label in other.asserted}
             if not draft.asserted:
                 draft.asserted = {label for label in draft.findings if label.startswith(("result", "self"))}
@@ -176,6 +177,7 @@ class TestFile:
             filled = _filled(statement, filling)
             target, _, value = flat(filled).partition(" = ")
             statements += import_lines(own_imports) if statement == _IMPORTS else [] if target == value else [filled]
+        statements = _with_loops(statements)
         if columns and "output" in draft.asserted and self.framework.rows_share_a_test:
             statements = self.framework.start_capture() + statements
         titles = _distinct([other.chosen["behaviour"] or "usual case" for other, _ in rows])
@@ -214,7 +216,12 @@ class TestFile:
         return [
             f'"""Characterisation tests of {quoted(project.path)[1:-1]}: what it does today, right or wrong."""',
             "",
-            *(line for statement in import_lines(self._imports - late) for line in lines(statement, "")),
+            *(
+                line
+                for statement in import_lines(self._imports - late - {("pytest", "")})
+                for line in lines(statement, "")
+            ),
+            *(["", "import pytest"] if ("pytest", "") in self._imports else []),
             "",
             f"ROOT = Path(__file__).resolve().parents[{self._path.count('/')}]",
             *lines(["sys.path[:0] = ", Group("[", paths, "]")], ""),
@@ -245,6 +252,15 @@ def _filled(code: Code, filling: list[Code]) -> Code:
         return [_filled(part, filling) for part in code]
     whole = _HOLE.fullmatch(code)
     return filling[int(whole[1])] if whole else _HOLE.sub(lambda hole: flat(filling[int(hole[1])]), code)
+
+
+def _with_loops(statements: list[Code]) -> list[Code]:
+    """Three or more of the same statement in a row become a loop."""
+    rolled: list[Code] = []
+    for _, run in itertools.groupby(statements, flat):
+        same = list(run)
+        rolled += same if len(same) < 3 else [f"for _ in range({len(same)}):", [INDENT, same[0]]]
+    return rolled
 
 
 def _statement_lines(statement: Code, indent: str) -> list[str]:

@@ -298,6 +298,7 @@ class Uses(ast.NodeVisitor):
     def _member(self, owner: int, name: str) -> int:
         part = self.graph.child(owner, "member", name)
         self.graph.add(part, "name", name)
+        library.by_convention(self.graph, part, name)
         kind = library.MEMBERS.get(name) or library.COMMON_MEMBERS.get(name)
         if kind:
             self.graph.add(owner, "member_of", name, kind)

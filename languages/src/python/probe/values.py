@@ -83,7 +83,7 @@ class Builder:
         if kind == "returns":
             return returns(*map(self.build, content))
         if kind == "same":
-            return self._objects[content % len(self._objects)] if self._objects else None
+            return self._objects[content % len(self._objects)]
         if kind in ("named", "raise"):
             return resolve(content) if kind == "named" else failure(resolve(content))
         return self.remember(self._stub(content) if kind == "stub" else self._new(content))
