@@ -47,11 +47,15 @@ impl Scratch {
     pub(crate) fn empty(name: &str) -> Result<Self, Failure> {
         static SWEPT: Once = Once::new();
         let temporary = std::env::temp_dir();
-        SWEPT.call_once(|| sweep(&temporary));
+        SWEPT.call_once(Self::remove_abandoned);
         Self::create(&temporary, name).map_err(|error| {
             let cause = format!("Cannot make a scratch folder in {}: {error}.", temporary.display());
             Failure::new(Exit::Unavailable, cause, "Set TMPDIR to a writable folder with free space.")
         })
+    }
+
+    pub fn remove_abandoned() {
+        sweep(&std::env::temp_dir());
     }
 
     fn create(parent: &Path, name: &str) -> io::Result<Self> {

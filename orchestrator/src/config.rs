@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use refactor_languages::LANGUAGES;
 use refactor_schemas::needs::{Answers, Question, Questions};
-use refactor_schemas::session::{Frozen, Opening};
+use refactor_schemas::session::Opening;
 use refactor_schemas::settings::{Given, Settings, Vocabulary, typed};
 use refactor_schemas::{Digest, Exit, Failure};
 use refactor_sessions::{FORMAT, read};
@@ -15,7 +15,7 @@ use crate::ledger::Ledger;
 use crate::{Session, diff};
 
 pub const PROJECT_FILE: &str = "refactor.toml";
-const FROZEN_FILE: &str = "config.toml";
+pub const FROZEN_FILE: &str = "config.toml";
 
 const PROMPTS: &[(&str, &str)] = &[
     ("run", "How may your code be run?"),
@@ -77,14 +77,10 @@ pub fn complete(all: &Given) -> Result<Settings, Failure> {
     })
 }
 
-/// Stores the settings, and returns their digest. The file in the session's folder is made by [`publish`].
+/// Stores the settings, and returns their digest.
 pub fn freeze(session: &Session, settings: &Settings) -> Result<Digest, Failure> {
     let text = toml::to_string(settings).expect("settings are plain data");
     session.keep(format!("# Frozen settings, format {FORMAT}. An edit stops the session.\n{text}").as_bytes())
-}
-
-pub fn publish(session: &Session, frozen: &Frozen) -> Result<(), Failure> {
-    session.save(FROZEN_FILE, &session.kept(&frozen.config)?)
 }
 
 /// The settings as they were frozen, whatever has happened to the files since.
@@ -159,4 +155,12 @@ pub fn withhold_untrusted(given: &mut Given, flags: &Given) -> Option<&'static s
         given.remove("approval");
         "A file cannot by itself switch on approval = \"verified\". Use --set approval=verified, or `refactor trust`."
     })
+}
+
+/// Leaves the settings of a session from elsewhere no more than the project's file, untrusted, could give.
+pub fn withhold_foreign(all: &mut Given, project_file: Option<&[u8]>) -> Result<(), Failure> {
+    withhold_untrusted(all, &Given::new());
+    all.remove("interpreter");
+    all.extend(vocabulary().read_file(PROJECT_FILE, project_file.unwrap_or_default())?.remove_entry("interpreter"));
+    Ok(())
 }

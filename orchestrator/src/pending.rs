@@ -55,7 +55,7 @@ impl Pending {
             _ => return Ok(None),
         };
         let Some(need @ Message { ticket: Some(ticket), .. }) = ledger.open_need() else { return Ok(None) };
-        if !voided_by(session, need)?.is_empty() {
+        if !session.is_local() || !voided_by(session, need)?.is_empty() {
             return Ok(None);
         }
         let mut pending = Self {

@@ -4,7 +4,6 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Component, Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use refactor_schemas::{Digest, Exit, Failure};
 
 /// The contents of a file, or nothing if there is no such file.
@@ -23,10 +22,47 @@ pub fn digest_of(path: &Path) -> Result<Option<Digest>, Failure> {
 pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     change(path, || {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(bytes)?;
-        file.commit()
+        let staged = staged(path);
+        discard_staged(path);
+        let result = stage(&staged, path, bytes).and_then(|()| fs::rename(&staged, path));
+        result.inspect_err(|_| discard_staged(path)).and_then(|()| sync_folder_of(path))
     })
+}
+
+/// Where a file's next contents are put together. The name is fixed, so that what a kill leaves there can be found.
+fn staged(path: &Path) -> PathBuf {
+    let name = Digest::of(path.file_name().unwrap_or_default().as_encoded_bytes());
+    path.with_file_name(format!(".refactor-{}.tmp", &name.as_str()[..16]))
+}
+
+pub(crate) fn discard_staged(path: &Path) {
+    fs::remove_file(staged(path)).ok();
+}
+
+fn stage(staged: &Path, like: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::create_new(staged)?;
+    if let Ok(about) = like.metadata() {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Anybody may keep a group of theirs, but only an administrator another owner.
+            fchown(&file, None, Some(about.gid())).and_then(|()| fchown(&file, Some(about.uid()), None)).ok();
+        }
+        file.set_permissions(about.permissions())?;
+    }
+    write_out(&mut file, bytes)
+}
+
+fn write_out(file: &mut File, bytes: &[u8]) -> io::Result<()> {
+    #[cfg(debug_assertions)]
+    let bytes = {
+        let (first, rest) = bytes.split_at(bytes.len() / 2);
+        file.write_all(first)?;
+        crate::fault::midway()?;
+        rest
+    };
+    file.write_all(bytes)?;
+    file.sync_all()
 }
 
 pub fn remove(path: &Path) -> Result<(), Failure> {
@@ -40,14 +76,17 @@ pub(crate) fn append(path: &Path, length: u64, bytes: &[u8]) -> Result<(), Failu
         let mut file = File::options().create(true).write(true).truncate(false).open(path)?;
         file.set_len(length)?;
         file.seek(SeekFrom::Start(length))?;
-        file.write_all(bytes)?;
-        file.sync_data()?;
+        // A line that is reported as failed must not count later.
+        write_out(&mut file, bytes).inspect_err(|_| drop(file.set_len(length)))?;
         if length == 0 { sync_folder_of(path) } else { Ok(()) }
     })
 }
 
 fn change(path: &Path, act: impl FnOnce() -> io::Result<()>) -> Result<(), Failure> {
-    act().map_err(|error| Failure::io("write", path, &error))
+    act().map_err(|error| Failure::io("write", path, &error))?;
+    #[cfg(debug_assertions)]
+    crate::fault::done();
+    Ok(())
 }
 
 fn sync_folder_of(path: &Path) -> io::Result<()> {
@@ -58,7 +97,7 @@ fn sync_folder_of(path: &Path) -> io::Result<()> {
 }
 
 /// `relative` under `root`, unless it could lead anywhere else.
-pub(crate) fn inside(root: &Path, relative: &str) -> Result<PathBuf, Failure> {
+pub fn inside(root: &Path, relative: &str) -> Result<PathBuf, Failure> {
     let refuse = |problem: &str| {
         let next = "Only plain files inside the project are written. Work on the real file, in its own project.";
         Failure::new(Exit::Refused, format!("{relative} {problem}."), next)
@@ -67,7 +106,7 @@ pub(crate) fn inside(root: &Path, relative: &str) -> Result<PathBuf, Failure> {
     for part in Path::new(relative).components() {
         match part {
             Component::CurDir => {}
-            Component::Normal(name) if name != ".git" => path.push(name),
+            Component::Normal(name) if !name.eq_ignore_ascii_case(".git") => path.push(name),
             _ => return Err(refuse("is outside the project's own files")),
         }
         if path.is_symlink() {

@@ -1,6 +1,6 @@
 //! The append-only journal: a line for each message, whose hash covers it and all before it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use refactor_schemas::message::Message;
 use refactor_schemas::{Digest, Exit, Failure, validate};
@@ -41,11 +41,7 @@ impl<P: Serialize + DeserializeOwned> Journal<P> {
         let bytes = disk::read(&path)?.unwrap_or_default();
         let mut journal = Self { path, entries: Vec::new(), hash: Digest::of(""), length: 0 };
         for line in bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| line.ends_with(b"\n")) {
-            journal.take(line).map_err(|problem| {
-                let (path, number) = (journal.path.display(), journal.entries.len() + 1);
-                let next = "Nothing was changed. Restore that file, or leave it behind with `refactor start --new`.";
-                Failure::new(Exit::Integrity, format!("The journal is damaged at {path}:{number}: {problem}"), next)
-            })?;
+            journal.take(line).map_err(|problem| damaged(&journal.path, journal.entries.len() + 1, &problem))?;
         }
         Ok(journal)
     }
@@ -82,4 +78,9 @@ impl<P: Serialize + DeserializeOwned> Journal<P> {
         self.hash = hash;
         self.length += bytes as u64;
     }
+}
+
+pub(crate) fn damaged(path: &Path, line: usize, problem: &str) -> Failure {
+    let next = "Nothing was changed. Restore that file, or leave it behind with `refactor start --new`.";
+    Failure::new(Exit::Integrity, format!("The journal is damaged at {}:{line}: {problem}", path.display()), next)
 }

@@ -8,9 +8,13 @@ use refactor_schemas::{Digest, Exit, Failure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::journal::{Entry, Journal};
+use crate::journal::{Entry, Journal, damaged};
 use crate::write::{self, Intent};
 use crate::{FORMAT, Store, disk};
+
+const ORIGIN: &str = "origin";
+/// All that a session's folder can hold before its first entry, but for files being staged.
+const BEFORE_OPENING: [&str; 3] = [ORIGIN, "contents", "journal.jsonl"];
 
 /// `P` is the machine's phase. Reading needs no lock; whoever writes holds the store's.
 pub struct Session<P> {
@@ -23,8 +27,26 @@ pub struct Session<P> {
 impl<P: Serialize + DeserializeOwned> Session<P> {
     /// A session that does not exist yet opens empty, and is made by its first entry.
     pub fn open(store: &Store, id: &str) -> Result<Self, Failure> {
-        let journal = Journal::read(journal_path(store, id)?)?;
-        Ok(Self { id: id.into(), dir: store.path(&format!("sessions/{id}"))?, store: store.clone(), journal })
+        let (path, dir) = (journal_path(store, id)?, store.path(&format!("sessions/{id}"))?);
+        // Listed first, since another process may be opening this very session.
+        let mut names = dir.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let was_opened = names
+            .any(|name| !name.to_string_lossy().starts_with('.') && BEFORE_OPENING.iter().all(|early| name != *early));
+        let journal = Journal::read(path.clone())?;
+        if was_opened && journal.entries.is_empty() {
+            return Err(damaged(&path, 1, "it is missing or empty."));
+        }
+        Ok(Self { id: id.into(), dir, store: store.clone(), journal })
+    }
+
+    /// Whether the session was begun or taken over in this very folder, and did not come with a copy of the project.
+    pub fn is_local(&self) -> bool {
+        let origin = disk::read(&self.dir.join(ORIGIN)).ok().flatten();
+        origin.is_some() && origin == self.store.identity().map(String::into_bytes)
+    }
+
+    pub fn mark_local(&self) -> Result<(), Failure> {
+        self.save(ORIGIN, self.store.identity().unwrap_or_default().as_bytes())
     }
 
     pub fn entries(&self) -> &[Entry<P>] {
@@ -38,6 +60,13 @@ impl<P: Serialize + DeserializeOwned> Session<P> {
     /// Saves a file in the session's folder, such as a plan.
     pub fn save(&self, name: &str, bytes: &[u8]) -> Result<(), Failure> {
         disk::save(&self.store.path(&format!("sessions/{}/{name}", self.id))?, bytes)
+    }
+
+    /// Saves a file in the session's folder and appends `entry`, both or neither.
+    pub fn save_with(&mut self, name: &str, bytes: &[u8], entry: Entry<P>) -> Result<(), Failure> {
+        let path = format!(".refactor/sessions/{}/{name}", self.id);
+        let old = disk::read(&disk::inside(&self.store.root, &path)?)?;
+        self.write(&self.prepare(&[FileChange::between(path, old.as_deref(), bytes)])?, entry)
     }
 
     pub fn keep(&self, bytes: &[u8]) -> Result<Digest, Failure> {
@@ -70,6 +99,10 @@ impl<P: Serialize + DeserializeOwned> Session<P> {
 
     /// Changes the project's files and appends `entry`, both or neither.
     pub fn write(&mut self, write: &Write, entry: Entry<P>) -> Result<(), Failure> {
+        // Both sides are needed: one to write, and one to take that back.
+        for digest in write.files.iter().flat_map(|file| [&file.old, &file.new]).flatten() {
+            self.kept(digest)?;
+        }
         let intent =
             Intent { format: FORMAT, session: self.id.clone(), journal: self.journal.length, write: write.clone() };
         write::perform(&self.store, &intent, || self.journal.append(entry))

@@ -4,9 +4,12 @@ use std::fs::{self, File, TryLockError};
 use std::path::PathBuf;
 
 use chrono::{DateTime, Utc};
-use refactor_schemas::{Exit, Failure};
+use refactor_schemas::{Digest, Exit, Failure};
 
-use crate::{disk, write};
+use crate::{FORMAT, disk, write};
+
+/// Written once, so it also dates the folder.
+const IGNORE: &str = ".gitignore";
 
 #[derive(Debug, Clone)]
 pub struct Store {
@@ -43,12 +46,9 @@ impl Store {
 
     /// Takes the lock, and takes back a write that was cut off.
     pub fn lock(&self) -> Result<Lock, Failure> {
-        let ignore = self.path(".gitignore")?;
-        if !ignore.exists() {
-            disk::save(&ignore, b"*\n")?;
-        }
-        let path = self.path("lock")?;
-        let file = File::create(&path).map_err(|error| Failure::io("write", &path, &error))?;
+        let (folder, path) = (self.path("")?, self.path("lock")?);
+        let file = fs::create_dir_all(folder).and_then(|()| File::create(&path));
+        let file = file.map_err(|error| Failure::io("write", &path, &error))?;
         file.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => Failure::new(
                 Exit::Unavailable,
@@ -57,13 +57,41 @@ impl Store {
             ),
             TryLockError::Error(error) => Failure::io("lock", &path, &error),
         })?;
+        let ignore = self.path(IGNORE)?;
+        if !ignore.exists() {
+            disk::save(&ignore, b"*\n")?;
+        }
         write::recover(self)?;
         Ok(Lock { _file: file })
     }
 
-    /// Saves the few lines that tell a reader which session there is and where it stands.
-    pub fn save_signpost(&self, text: &str) -> Result<(), Failure> {
-        disk::save(&self.path("refactor-session.md")?, text.as_bytes())
+    /// Whether a write is under way, or was cut off and awaits the next holder of the lock.
+    pub fn is_mid_write(&self) -> bool {
+        self.path(write::INTENT).is_ok_and(|path| path.exists())
+    }
+
+    /// Tells this folder from every copy of it, and survives a move: no archive or checkout can set this time.
+    pub(crate) fn identity(&self) -> Option<String> {
+        let about = self.path(IGNORE).ok()?.metadata().ok()?;
+        #[cfg(unix)]
+        let time = {
+            use std::os::unix::fs::MetadataExt;
+            (about.ctime(), about.ctime_nsec())
+        };
+        #[cfg(not(unix))]
+        let time = about.created().ok()?;
+        Some(format!("format {FORMAT}: {}\n", Digest::of(format!("{time:?}"))))
+    }
+
+    /// Saves the few lines that tell a reader which session there is and where it stands. They are only a view of
+    /// the journal, so they are not synced, and a failure to save them fails nothing.
+    pub fn save_signpost(&self, text: &str) {
+        if let Ok(path) = self.path("refactor-session.md")
+            && !fs::read(&path).is_ok_and(|now| now == text.as_bytes())
+        {
+            fs::remove_file(&path).ok();
+            fs::write(path, text).ok();
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Writes over several files, whole or absent: record the intent, act, journal it, drop the intent.
 
 use std::fs;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use refactor_schemas::session::{Replacement, Write};
 use refactor_schemas::{Exit, Failure};
@@ -9,7 +10,13 @@ use serde::{Deserialize, Serialize};
 use crate::session::{journal_path, kept};
 use crate::{Store, disk};
 
-const INTENT: &str = "intent.json";
+pub(crate) const INTENT: &str = "intent.json";
+
+/// Waits for the write that this process is making, and lets it begin no other while the guard lives.
+pub fn hold_writes() -> MutexGuard<'static, ()> {
+    static WRITING: Mutex<()> = Mutex::new(());
+    WRITING.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,23 +33,38 @@ pub(crate) fn perform(
     intent: &Intent,
     record: impl FnOnce() -> Result<(), Failure>,
 ) -> Result<(), Failure> {
+    let _whole = hold_writes();
     intent.write.files.iter().try_for_each(|file| check(store, file))?;
     disk::save(&store.path(INTENT)?, serde_json::json!(intent).to_string().as_bytes())?;
     let result = replace(store, &intent.session, &intent.write).and_then(|()| record());
-    result.and(recover(store))
+    match (result, recover(store)) {
+        (Err(failure), Err(_)) => {
+            let next = format!("{} The write is half done, and `refactor resume` first takes it back.", failure.next);
+            Err(Failure { next, ..failure })
+        }
+        // A journalled write stands, even if its intent is left for the next holder of the lock to drop.
+        (result, _) => result,
+    }
 }
 
 /// Settles the write that is under way, if any: what the journal does not have is taken back.
 pub(crate) fn recover(store: &Store) -> Result<(), Failure> {
     let path = store.path(INTENT)?;
     let Some(bytes) = disk::read(&path)? else { return Ok(()) };
-    let intent: Intent = serde_json::from_slice(&bytes).map_err(|error| {
-        let next = "A write may be half done. Check the project's files, then delete that one.";
-        Failure::new(Exit::Integrity, format!("{} is damaged: {error}.", path.display()), next)
-    })?;
-    let journal = disk::read(&journal_path(store, &intent.session)?)?.unwrap_or_default();
+    let unsettled = |problem: String| {
+        let next = format!("A write may be half done. Check the project's files, then delete {}.", path.display());
+        Failure::new(Exit::Integrity, problem, next)
+    };
+    let intent: Intent = serde_json::from_slice(&bytes)
+        .map_err(|error| unsettled(format!("{} is damaged: {error}.", path.display())))?;
+    let journal_path = journal_path(store, &intent.session)?;
+    let journal = disk::read(&journal_path)?.unwrap_or_default();
+    if intent.journal.checked_sub(1).is_some_and(|last| journal.get(last as usize) != Some(&b'\n')) {
+        return Err(unsettled(format!("{} is not as it was when a write began.", journal_path.display())));
+    }
     if !journal.iter().skip(intent.journal as usize).any(|byte| *byte == b'\n') {
-        replace(store, &intent.session, &intent.write.reversed())?;
+        replace(store, &intent.session, &intent.write.reversed())
+            .map_err(|failure| if failure.exit == Exit::Integrity { unsettled(failure.cause) } else { failure })?;
     }
     disk::remove(&path)
 }
@@ -65,6 +87,7 @@ fn check(store: &Store, file: &Replacement) -> Result<(), Failure> {
 fn replace(store: &Store, session: &str, write: &Write) -> Result<(), Failure> {
     for file in &write.files {
         let path = disk::inside(&store.root, &file.path)?;
+        disk::discard_staged(&path);
         if disk::digest_of(&path)? == file.old {
             match &file.new {
                 Some(digest) => disk::save(&path, &kept(store, session, digest)?)?,

@@ -2,6 +2,7 @@
 
 mod args;
 mod demo;
+mod interrupt;
 mod output;
 mod session;
 mod start;
@@ -21,11 +22,7 @@ use refactor_sessions::Store;
 
 use crate::config::{self, PROJECT_FILE};
 use crate::edges::{Edges, Response};
-use crate::screens::Page;
 use crate::screens::prompts::Terminal;
-
-/// What a shell reports for a process that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
 
 /// Where a command runs, and with which global flags.
 #[derive(Clone)]
@@ -39,6 +36,7 @@ struct Context {
 }
 
 pub fn main() -> ExitCode {
+    interrupt::finish_if_interrupted();
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
@@ -47,12 +45,7 @@ pub fn main() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
-    ctrlc::set_handler(|| {
-        console::Term::stderr().show_cursor().ok();
-        Page::of("\nInterrupted. `refactor resume` continues from here.").say();
-        std::process::exit(INTERRUPTED);
-    })
-    .ok();
+    interrupt::watch(cli.json);
     let json = cli.json;
     dispatch(cli).unwrap_or_else(Output::from).deliver(json)
 }

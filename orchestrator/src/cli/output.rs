@@ -52,6 +52,10 @@ impl Output {
         });
         let mut page = Page::default();
         page.heading(&format!("Session {id}, {phase}"));
+        if session.store.is_mid_write() {
+            json["mid_write"] = json!(true);
+            page.line(&format!("A write is under way or was cut off. `{program} resume` leaves it whole or absent."));
+        }
         match (state, pending, ledger.messages().next_back().map(|last| &last.body)) {
             (State::Expired, ..) => page.line(&format!("It has expired. `{program} resume --stale` continues it.")),
             (State::Waiting, _, Some(Body::Paused(_))) if just_ran && context.interactive => {

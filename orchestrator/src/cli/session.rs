@@ -169,9 +169,11 @@ fn missing() -> Output {
 
 fn expired(context: &Context, session: &Session) -> Result<Output, Failure> {
     let window = config::as_frozen(session)?.resume_window;
+    let is_ahead = Ledger(session.entries()).last_activity() > Local::now();
+    let when = if is_ahead { "ahead of the clock, which may have been set back" } else { "ago" };
     Ok(Output::standing(context, session, false)?.failing(Failure::new(
         Exit::Refused,
-        format!("Session {} has expired: it was last active more than {window} ago.", session.id),
+        format!("Session {} has expired: it was last active more than {window} {when}.", session.id),
         "`refactor start TARGET` begins a new one and keeps this. `refactor resume --stale` continues it all the same.",
     )))
 }

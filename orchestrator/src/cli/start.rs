@@ -51,7 +51,7 @@ fn begin(context: &Context, lock: Lock, opening: Opening, project_file: Option<&
 /// Whether to continue an unfinished session. Without a terminal, the same command line means yes.
 fn continues(context: &Context, session: &Session, opening: &Opening, flags: &Given) -> Result<bool, Failure> {
     let ledger = Ledger(session.entries());
-    if survey::state(session, Utc::now())? == State::Expired {
+    if !session.is_local() || survey::state(session, Utc::now())? == State::Expired {
         return Ok(false);
     }
     let open = format!("Session {} is open ({}).", session.id, ledger.phase());

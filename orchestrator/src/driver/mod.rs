@@ -59,6 +59,7 @@ impl Driver {
         project_file: Option<&[u8]>,
     ) -> Result<Self, Failure> {
         let session = Session::open(store, &store.new_id((edges.clock)())?)?;
+        session.mark_local()?;
         project_file.map(|bytes| session.keep(bytes)).transpose()?;
         let mut driver = Self::new(session, lock, edges);
         driver.post(Draft::new(Party::Person, &Body::Opened(opening)))?;
@@ -71,6 +72,8 @@ impl Driver {
 
     /// Goes on until the session is over, or waits for a person who is not there.
     pub fn run(&mut self) -> Result<(), Failure> {
+        self.signpost();
+        self.take_over()?;
         while !self.ledger().phase().is_over() && self.perform()? {}
         Ok(())
     }
@@ -121,7 +124,10 @@ impl Driver {
     /// Journals a failure, so that `status` can show it and `resume` starts that piece of work afresh.
     fn halt_on_failure(&mut self, effect: impl FnOnce(&mut Self) -> Result<(), Failure>) -> Result<(), Failure> {
         effect(self).or_else(|failure| {
-            self.post(Draft::new(Party::Orchestrator, &Body::Halted(failure.clone())))?;
+            // A full disk says nothing about the work, so what has been approved for it stands.
+            if failure.exit != Exit::Unavailable {
+                self.post(Draft::new(Party::Orchestrator, &Body::Halted(failure.clone())))?;
+            }
             Err(failure)
         })
     }
@@ -159,18 +165,17 @@ impl Driver {
     }
 
     fn record(&mut self, entry: Entry<Phase>) -> Result<(), Failure> {
-        self.session.append(entry)?;
-        self.signpost()
+        self.session.append(entry).map(|()| self.signpost())
     }
 
-    fn signpost(&self) -> Result<(), Failure> {
+    fn signpost(&self) {
         let (ledger, id) = (self.ledger(), &self.session.id);
         let started = ledger.message(1).map(|first| first.at).unwrap_or_default().format("%Y-%m-%d %H:%M UTC");
         self.session.store.save_signpost(&format!(
             "<!-- format {FORMAT} -->\n# Session {id}\n\n- Started: {started}\n- Stands at: {}\n\n\
              `refactor status` shows what to type next.\n",
             ledger.phase()
-        ))
+        ));
     }
 }
 

@@ -7,7 +7,7 @@ use refactor_schemas::settings::{Given, Settings};
 use refactor_schemas::{Digest, Exit, Failure};
 
 use super::{Draft, Driver, breach};
-use crate::config::{self, PROJECT_FILE};
+use crate::config::{self, FROZEN_FILE, PROJECT_FILE};
 
 impl Driver {
     fn opening(&self) -> Result<&Opening, Failure> {
@@ -29,13 +29,29 @@ impl Driver {
     fn freeze(&mut self, by: Party, settings: &Settings, project_file: Option<Digest>) -> Result<(), Failure> {
         let frozen = Frozen { config: config::freeze(&self.session, settings)?, project_file };
         let entry = self.admit(Draft::new(by, &Body::Configured(frozen.clone())))?;
-        config::publish(&self.session, &frozen)?;
-        self.record(entry)
+        let text = self.session.kept(&frozen.config)?;
+        self.session.save_with(FROZEN_FILE, &text, entry).map(|()| self.signpost())
+    }
+
+    /// A session that came with the project may have been written by anybody. Its open work is done again, so that
+    /// no approval or verdict in it is relied on.
+    pub(super) fn take_over(&mut self) -> Result<(), Failure> {
+        if self.session.is_local() || self.ledger().phase().is_over() {
+            return Ok(());
+        }
+        if self.ledger().frozen().is_none() {
+            let cause = "This session came with a copy of the project, and has done no work yet.";
+            return Err(Failure::new(Exit::Refused, cause, "`refactor start TARGET` begins your own."));
+        }
+        config::refuse_drift(&self.session)?;
+        self.reconfigure(Given::new(), false)
     }
 
     /// Puts the settings files back as they were frozen, and keeps what they held instead.
     pub fn restore_config(&mut self) -> Result<(), Failure> {
         for drift in config::drift(&self.session)? {
+            let root = &self.session.store.root;
+            refactor_sessions::inside(root, &drift.path.strip_prefix(root).unwrap_or(&drift.path).to_string_lossy())?;
             let kept = drift.now.map(|bytes| self.session.keep(&bytes)).transpose()?;
             match drift.then {
                 Some(bytes) => refactor_sessions::save(&drift.path, &bytes)?,
@@ -54,6 +70,14 @@ impl Driver {
             return Err(Failure::new(Exit::Refused, "This session has no configuration yet.", next));
         }
         let mut all = config::as_frozen(&self.session)?.given();
+        let project_file = refactor_sessions::read(&self.session.store.root.join(PROJECT_FILE))?;
+        if !self.session.is_local() {
+            config::withhold_foreign(&mut all, project_file.as_deref())?;
+            self.edges.person.tell(
+                "This session came with a copy of the project, so its open work is done again, and its `approval` \
+                 and `interpreter` are not used. `refactor resume --reconfigure --set KEY=VALUE` sets them.",
+            );
+        }
         for drift in config::drift(&self.session)? {
             let mut changes = drift.changes(self.opening()?)?;
             let is_trusted = project_file_is_trusted && drift.path.ends_with(PROJECT_FILE);
@@ -63,8 +87,8 @@ impl Driver {
             all.extend(changes);
         }
         all.extend(overrides);
-        let project_file = refactor_sessions::read(&self.session.store.root.join(PROJECT_FILE))?;
         let project_file = project_file.map(|bytes| self.session.keep(&bytes)).transpose()?;
-        self.freeze(Party::Person, &config::complete(&all)?, project_file)
+        self.freeze(Party::Person, &config::complete(&all)?, project_file)?;
+        self.session.mark_local()
     }
 }

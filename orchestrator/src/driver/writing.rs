@@ -46,7 +46,6 @@ impl Driver {
 
     fn commit(&mut self, write: &Write, draft: Draft) -> Result<(), Failure> {
         let entry = self.admit(draft)?;
-        self.session.write(write, entry)?;
-        self.signpost()
+        self.session.write(write, entry).map(|()| self.signpost())
     }
 }
