@@ -89,6 +89,15 @@ fn reusable<'p>(project: &'p Project, first: Node<'p>, name: &str) -> Result<(),
     if between.any(runs) {
         return Err(constant.name.remark(format!("`{name}` is set only after this value may be needed")));
     }
+    let file = first.file;
+    let later_star = globals::unknown_stars(project, file).find(|star| star.span().start > defined.start);
+    if later_star.is_some() || !project.starred(file, name).is_empty() {
+        return Err(constant.name.remark(format!("an import of everything may give `{name}` another value")));
+    }
+    reflection::scope_is_unread(project, file.root())?;
+    if let Some(pick) = globals::picks_from(project, file).find(|pick| !pick.name.is_some_and(Node::is_literal)) {
+        return Err(pick.at.remark(format!("`{}` may change `{name}`", pick.at.topic())));
+    }
     let references = project.references(binding)?;
     if let Some(write) =
         references.iter().find(|node| node.kind() == Kind::Label && node.expression().role() == Role::Target)
@@ -112,7 +121,8 @@ fn free<'p>(project: &'p Project, first: Node<'p>, name: &str) -> Result<(), Rem
     if let Some(listing) = listings.filter(is_whole).find(lists_names) {
         return Err(listing.remark(format!("`{}` would list the new constant", listing.parent().text())));
     }
-    Ok(())
+    let from_outside = globals::picks_from(project, file).find(|pick| pick.name.is_none());
+    from_outside.map_or(Ok(()), |pick| Err(pick.at.remark(format!("`{}` would list the new constant", pick.at.text()))))
 }
 
 /// The statements before the first use, and before anything is defined that could lead to one.

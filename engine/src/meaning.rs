@@ -181,7 +181,19 @@ impl<'p> Trail<'p> {
         if binding.owner().kind() == Kind::Class {
             return Meaning::Unknown;
         }
-        agreed(binding.writes().map(held))
+        // So may a module's, from another file.
+        let is_replaced = || {
+            let mut named = self.project.mentioning(binding.name()).into_iter().flat_map(|it| it.named(binding.name()));
+            named.any(|it| {
+                it.kind() == Kind::Label
+                    && it.expression().role() == Role::Target
+                    && trail.meaning(it.expression()) == meaning
+            })
+        };
+        match agreed(binding.writes().map(held)) {
+            Meaning::Instance(_) if binding.owner().kind() == Kind::File && is_replaced() => Meaning::Unknown,
+            held => held,
+        }
     }
 
     fn bound(&self, binding: Binding<'p>) -> Meaning<'p> {

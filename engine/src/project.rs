@@ -92,7 +92,8 @@ impl Project {
             let search = || self.source(path, slot).as_ref().map_or(true, |source| has_word(&source.text, word));
             *slot.words.lock().unwrap_or_else(PoisonError::into_inner).entry(word.into()).or_insert_with(search)
         };
-        self.listing().sources.par_iter().filter(mentions).map(|(path, _)| self.file(path)).collect()
+        let users = self.listing().sources.par_iter().filter(|(path, _)| !is_test_support(path));
+        users.filter(mentions).map(|(path, _)| self.file(path)).collect()
     }
 
     /// The files that have the word and parse.
@@ -179,6 +180,11 @@ impl Project {
         }
         Ok(paths)
     }
+}
+
+/// The helpers beside written tests know no name of the project but those that the tests hand them.
+pub(crate) fn is_test_support(path: &str) -> bool {
+    language_of(path).is_some_and(|language| Path::new(path).ends_with(language.probing().support_file().0))
 }
 
 fn list(root: &Path) -> Listing {

@@ -5,7 +5,7 @@ use heck::ToSnakeCase;
 const VAGUE: &str = "aa arg arr array aux bar baz buf data dic dict do doit dostuff elem flag foo func helper info it
     klass list lst my num obj object proc qux res ret retval rv stuff temp thing tmp val var xx xxx";
 const SHORT_WORDS: &str =
-    "at by db dx dy fd fp go hi id io ip lo ms ns ok on op os pi sql to tz ui up cls csv css dst ftp
+    "at by db dx dy fd fp go hi id io ip is lo ms ns of ok on op os pi sql to tz ui up cls csv css dst ftp
     gcd jpg pdf png rgb src ssl tcp xml";
 
 const ABBREVIATIONS: [(&str, &str); 14] = [

@@ -157,3 +157,19 @@ fn deep_nesting_and_cycles_end() {
     let batch = apply_all(&project, &[Refactoring::Rename { at: at(1, 7), name: "z".into() }]);
     assert_eq!(batch.outcomes[0].as_ref().unwrap().len(), 3);
 }
+
+#[test]
+fn a_blocker_is_quoted_as_written() {
+    let (project, _folder) = project(&[("a.py", "import os\ndef f(): os.system('ls  -l x')\n")]);
+    assert_eq!(functions(&project, &target("a.py")).unwrap()[0].blockers[0].what, "os.system('ls  -l x')");
+}
+
+#[test]
+fn the_helpers_of_written_tests_stop_no_rename() {
+    let code = "class Cart:\n    def addUp(self): pass\ndef byPrice(row): pass\nKEYS = [byPrice]\n";
+    let (name, bytes) = refactor_languages::language_of("a.py").unwrap().probing().support_file();
+    let (project, _folder) = project(&[("a.py", code), (&format!("tests/{name}"), str::from_utf8(bytes).unwrap())]);
+    let rename = |at, name: &str| Refactoring::Rename { at, name: name.into() };
+    let batch = apply_all(&project, &[rename(at(2, 9), "add_up"), rename(at(3, 5), "by_price")]);
+    assert_eq!(batch.outcomes, [Ok(vec![at(2, 9)]), Ok(vec![at(3, 5), at(4, 9)])]);
+}

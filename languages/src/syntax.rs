@@ -97,6 +97,14 @@ pub enum Table {
     ReadsAnyScope,
     /// Calls that take an object and then the name of a member.
     MemberByName,
+    /// Calls that take the name of a member, to pick it later from any object.
+    MemberLater,
+    /// Members that hold, or pick by name, the other members of their object.
+    OwnMembers,
+    /// Members that hold the variables of a running function.
+    FrameVariables,
+    /// Members that make a list of the words in a string.
+    Splitters,
     /// Calls that list the members of their argument.
     ListsMembers,
     /// Members that tell an object's name, signature or members.

@@ -131,6 +131,13 @@ impl<'p> Rename<'p, '_> {
         let (project, itself) = (self.project, Meaning::Module(module.path.clone()));
         let word = module.syntax.module_name(&module.path);
         for file in project.mentioning(word) {
+            if takes_all(project, file, module) {
+                reflection::scope_is_unread(project, file.root())?;
+            }
+            let holds_it = || file.tree.imports.iter().any(|import| project.imported(file, import) == itself);
+            if let Some(reader) = reflection::evaluators(project, file).find(|it| it.is_identifier() && holds_it()) {
+                return Err(reader.remark(format!("`{}` can reach any name of the module `{word}`", reader.text())));
+            }
             let aliases = file.tree.imports.iter().filter_map(|import| file.node(import.bound).binding());
             let uses = aliases.flat_map(Binding::mentions).chain(file.named(word).map(Node::expression));
             let is_by_fixed_name = |node: &Node| {
@@ -150,8 +157,19 @@ impl<'p> Rename<'p, '_> {
     }
 }
 
+fn takes_all(project: &Project, importer: &File, module: &File) -> bool {
+    stars(importer).any(|it| project.find_module(importer, &it.module) == Found::Path(module.path.clone()))
+}
+
+/// Where code picks or lists the module's members by name.
+pub fn picks_from<'p>(project: &'p Project, module: &'p File) -> impl Iterator<Item = reflection::Pick<'p>> {
+    let files = project.mentioning(module.syntax.module_name(&module.path)).into_iter();
+    let picks = files.flat_map(|file| reflection::picks(project, file));
+    picks.filter(|pick| matches!(&pick.object, Meaning::Module(path) if *path == module.path))
+}
+
 /// The imports of everything from modules whose names cannot be seen.
-fn unknown_stars<'p>(project: &Project, file: &'p File) -> impl Iterator<Item = Node<'p>> {
+pub fn unknown_stars<'p>(project: &Project, file: &'p File) -> impl Iterator<Item = Node<'p>> {
     let unknown = stars(file).filter(|star| !matches!(project.find_module(file, &star.module), Found::Path(_)));
     unknown.map(|star| file.node(star.bound))
 }
@@ -175,7 +193,12 @@ pub fn free_in<'p>(project: &'p Project, file: &'p File, name: &str, set: Node<'
         let from = label.import().map(|import| project.find_module(label.file, &import.module));
         object == Some(Meaning::Module(file.path.clone())) || from == Some(Found::Path(file.path.clone()))
     };
-    members.find(on_module).map_or(Ok(()), |it| Err(it.remark(format!("`{name}` is already expected of that module"))))
+    let probe =
+        || picks_from(project, file).filter_map(|pick| pick.name).find(|it| it.is_literal() && it.content() == name);
+    members
+        .find(on_module)
+        .or_else(probe)
+        .map_or(Ok(()), |it| Err(it.remark(format!("`{name}` is already expected of that module"))))
 }
 
 /// Files that import everything from `module` would get the new name too, which `replaces` an old one or is added.
@@ -193,9 +216,7 @@ pub fn free_in_star_importers(
     while let Some(&module) = modules.get(next) {
         next += 1;
         for file in project.mentioning(module.syntax.module_name(&module.path)) {
-            let takes_all =
-                stars(file).any(|it| project.find_module(file, &it.module) == Found::Path(module.path.clone()));
-            if takes_all && modules.iter().all(|it| it.path != file.path) {
+            if takes_all(project, file, module) && modules.iter().all(|it| it.path != file.path) {
                 free_in(project, file, name, module.root())?;
                 modules.push(file);
             }

@@ -14,7 +14,7 @@ use crate::batch::Plan;
 use crate::bindings::Binding;
 use crate::meaning::Meaning;
 use crate::node::Node;
-use crate::project::Project;
+use crate::project::{Project, is_test_support};
 
 pub fn plan<'p>(project: &'p Project, at: Node<'p>, new: &str) -> Result<Plan, Remark> {
     let binding = subject(project, at)?;
@@ -26,6 +26,9 @@ pub fn plan<'p>(project: &'p Project, at: Node<'p>, new: &str) -> Result<Plan, R
     }
     if binding.definitions().any(|definition| definition.kind() == Kind::Class) {
         return Err(first.remark(format!("`{old}` is a class, and classes cannot be renamed")));
+    }
+    if is_test_support(&first.file.path) {
+        return Err(first.remark(format!("`{old}` belongs to the helpers of the written tests")));
     }
     let mut rename = Rename { project, old, new, plan: Plan::default() };
     match (binding.owner().kind(), binding.parameter()) {

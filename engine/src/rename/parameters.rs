@@ -231,7 +231,8 @@ impl<'p> Rename<'p, '_> {
                 && !callable.uses.contains(callee)
                 && [Meaning::Unknown, Meaning::Symbol(constructor)].contains(&project.value(*callee))
         };
-        let nearby = project.mentioning(class.name()).into_iter().flat_map(|file| file.root().descendants());
+        let files = [class.name(), self.old].into_iter().flat_map(|word| project.mentioning(word));
+        let nearby = files.flat_map(|file| file.root().descendants());
         let blind: Vec<Node> = nearby.filter(is_blind).collect();
         callable.doubtful.extend(blind);
         class.child(Role::Name).and_then(Node::binding).map_or(Ok(()), |it| self.is_not_called_by_name(it, &[]))?;

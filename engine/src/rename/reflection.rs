@@ -17,9 +17,9 @@ pub fn scope_is_unread<'p>(project: &'p Project, owner: Node<'p>) -> Result<(), 
     let in_sight = |node: &Node<'p>| !is_file && owner.kind() != Kind::Class || node.owners().next() == Some(owner);
     let own =
         project.uses_of(file, Table::ReadsOwnScope).into_iter().filter(|it| arguments(it) == Some(0)).filter(in_sight);
-    let has_environment =
-        |node: &Node| node.call().and_then(|it| it.positional().nth(1)).is_some_and(|it| it.kind() != Kind::Flag);
-    let any = project.uses_of(file, Table::ReadsAnyScope).into_iter().filter(|it| !has_environment(it));
+    let frames = last_words(file, Table::FrameVariables)
+        .flat_map(|word| project.mentioning(word).into_iter().flat_map(|it| it.named(word)).map(Node::expression));
+    let any = evaluators(project, file).chain(frames);
     let global = if is_file { project.uses_of(file, Table::ReadsFileScope) } else { Vec::new() };
     // What one function reads from the stack are the variables of those that call it.
     let is_called_inside = |reader: &Node<'p>| {
@@ -30,11 +30,20 @@ pub fn scope_is_unread<'p>(project: &'p Project, owner: Node<'p>) -> Result<(), 
     reader.map_or(Ok(()), |node| Err(node.remark(format!("`{}` can reach variables by their names", node.text()))))
 }
 
+/// What may read any variable in sight of it.
+pub fn evaluators<'p>(project: &'p Project, file: &'p File) -> impl Iterator<Item = Node<'p>> {
+    let has_environment =
+        |node: &Node| node.call().and_then(|it| it.positional().nth(1)).is_some_and(|it| it.kind() != Kind::Flag);
+    project.uses_of(file, Table::ReadsAnyScope).into_iter().filter(move |it| !has_environment(it))
+}
+
 /// No string, example, script or setting may hold the name of something that `home` defines.
 pub fn not_in_strings(project: &Project, home: &File, name: &str) -> Result<(), Remark> {
     let (syntax, module) = (home.syntax, home.syntax.module_name(&home.path));
+    let is_list = |it: &Node| it.role() == Role::Object && it.parent().is_in(Table::Splitters);
+    let reaches = |it: &Node| syntax.string_reaches(it.content(), name) || is_list(it) && has_word(it.content(), name);
     for file in project.mentioning(name) {
-        if let Some(string) = file.strings().find(|it| syntax.string_reaches(it.content(), name)) {
+        if let Some(string) = file.strings().find(reaches) {
             return Err(string.remark(format!("`{name}` may be reached through this string")));
         }
     }
@@ -69,6 +78,32 @@ pub fn not_in_examples(project: &Project, home: &File, word: &str, uses: impl Fn
     Ok(())
 }
 
+/// A place where code picks a member of an object by its name, or lists them all.
+pub struct Pick<'p> {
+    pub at: Node<'p>,
+    pub object: Meaning<'p>,
+    /// None where all members are listed.
+    pub name: Option<Node<'p>>,
+}
+
+pub fn picks<'p>(project: &'p Project, file: &'p File) -> Vec<Pick<'p>> {
+    let calls = |table| project.uses_of(file, table).into_iter().filter_map(Node::call);
+    let on_first = |at: Node<'p>, name| Some(Pick { at, object: project.value(at.positional().next()?), name });
+    let by_name = calls(Table::MemberByName).filter_map(|at| on_first(at, at.positional().nth(1)));
+    let listed = calls(Table::ListsMembers).filter_map(|at| on_first(at, None));
+    let later = calls(Table::MemberLater).map(|at| Pick { at, object: Meaning::Unknown, name: at.positional().next() });
+    let own = last_words(file, Table::OwnMembers).flat_map(|word| file.named(word)).filter_map(|label| {
+        let at = label.expression();
+        let object = project.value(at.child(Role::Object)?);
+        match at.call() {
+            Some(call) => Some(Pick { at, object, name: call.positional().last() }),
+            // An object's own table holds its fields; only its class's holds methods.
+            None => object.as_class().map(|_| Pick { at, object, name: at.parent().child(Role::Key) }),
+        }
+    });
+    by_name.chain(listed).chain(later).chain(own).collect()
+}
+
 /// No member of an object that `concerns` us may be listed, or picked by a computed name that could be one of `names`.
 pub fn no_computed_member<'p>(
     project: &'p Project,
@@ -76,25 +111,23 @@ pub fn no_computed_member<'p>(
     names: [&str; 2],
     concerns: impl Fn(&Meaning<'p>) -> bool,
 ) -> Result<(), Remark> {
-    for (file, table) in files.flat_map(|file| [(file, Table::MemberByName), (file, Table::ListsMembers)]) {
-        for call in project.uses_of(file, table).into_iter().filter_map(Node::call) {
-            let Some(object) = call.positional().next().map(|object| project.value(object)) else { continue };
-            let may_pick = match call.positional().nth(1).filter(|_| table == Table::MemberByName) {
-                Some(name) => name.kind() != Kind::Text && names.iter().any(|it| may_spell(name, it)),
-                None => object != Meaning::Unknown,
-            };
-            if may_pick && concerns(&object) {
-                return Err(call.remark(format!("`{}` may reach `{}` by a computed name", call.topic(), names[0])));
-            }
-        }
-    }
-    Ok(())
+    let may_pick = |pick: &Pick| match pick.name {
+        Some(path) if path.kind() == Kind::Text => path.content().contains('.') && has_word(path.content(), names[0]),
+        Some(name) => names.iter().any(|it| may_spell(name, it)),
+        None => pick.object != Meaning::Unknown,
+    };
+    let found = files.flat_map(|file| picks(project, file)).find(|pick| may_pick(pick) && concerns(&pick.object));
+    found.map_or(Ok(()), |Pick { at, .. }| {
+        Err(at.remark(format!("`{}` may reach `{}` by a computed name", at.topic(), names[0])))
+    })
 }
 
 /// The files that may pick or list members of any object.
 pub fn reflective<'p>(project: &'p Project, home: &'p File) -> impl Iterator<Item = &'p File> {
-    let calls = last_words(home, Table::MemberByName).chain(last_words(home, Table::ListsMembers));
-    calls.flat_map(|word| project.mentioning(&format!("{word}(")))
+    let tables = [Table::MemberByName, Table::ListsMembers, Table::MemberLater];
+    let calls = tables.into_iter().flat_map(|table| last_words(home, table)).map(|word| format!("{word}("));
+    let members = last_words(home, Table::OwnMembers).map(|word| format!(".{word}"));
+    calls.chain(members).flat_map(|word| project.mentioning(&word))
 }
 
 /// False only if the expression starts with fixed text that the name does not start with.
@@ -102,7 +135,10 @@ fn may_spell(expression: Node, name: &str) -> bool {
     let held = expression.binding().filter(|it| it.writes().count() == 1).and_then(|it| it.first().assigned());
     let expression = held.unwrap_or(expression);
     let joins = |node: &Node| matches!(node.kind(), Kind::Arithmetic | Kind::Template) || node.role() == Role::Callee;
-    let is_format = |node: &Node| node.kind() == Kind::Call && node.text().contains('{');
+    let is_format = |node: &Node| {
+        let pattern = node.child(Role::Callee).and_then(|callee| callee.child(Role::Object));
+        pattern.is_some_and(|it| it.kind() == Kind::Text && it.content().contains('{'))
+    };
     let mut leftmost =
         std::iter::successors(Some(expression), |it| it.children().next().filter(|_| joins(it) || is_format(it)));
     let start = leftmost.find(|node| node.kind() == Kind::Text).map_or("", Node::content);

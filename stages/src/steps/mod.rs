@@ -73,6 +73,8 @@ mod tests {
         list = tmp
     with open('f') as f:
         return f, list, t
+def _is_str(obj, array, func):
+    return func(obj, array)
 def shown(v):
     return f'{v=}'
 ";

@@ -70,6 +70,10 @@ pub fn table(table: Table) -> &'static str {
             inspect.getargvalues"
         }
         Table::MemberByName => "getattr hasattr setattr delattr inspect.getattr_static",
+        Table::MemberLater => "operator.attrgetter operator.methodcaller",
+        Table::OwnMembers => "__dict__ __getattribute__",
+        Table::FrameVariables => "f_locals",
+        Table::Splitters => "split splitlines",
         Table::ListsMembers => "dir vars inspect.getmembers",
         Table::Introspection => {
             "__name__ __qualname__ __dict__ __code__ __annotations__ __kwdefaults__ __getattribute__"

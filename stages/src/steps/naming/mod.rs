@@ -10,6 +10,9 @@ use super::{Candidate, Step, worth_asking};
 /// Within this many lines, a reader keeps a counter or a caught error in mind.
 const SHORT_BLOCK: u32 = 15;
 
+/// What a function that works on anything of a sort usually calls it. No better name exists.
+const GENERAL_PARAMETERS: [&str; 7] = ["array", "buf", "data", "fn", "func", "klass", "obj"];
+
 pub struct Naming;
 
 impl Step for Naming {
@@ -85,5 +88,6 @@ fn is_idiom(binding: Binding) -> bool {
         ["x", "y", "z"].contains(&name) && ["x", "y"].iter().all(|it| binding.owner().holds(it).is_some());
     let is_unused =
         binding.mentions().count() == 1 && binding.parameter().is_none() && binding.definitions().next().is_none();
-    is_counter || is_coordinate || is_unused || binding.writes().all(is_brief)
+    let is_general = binding.parameter().is_some() && GENERAL_PARAMETERS.contains(&name);
+    is_general || is_counter || is_coordinate || is_unused || binding.writes().all(is_brief)
 }
