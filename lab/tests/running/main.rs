@@ -1,11 +1,13 @@
-//! The scratch copy, the sandbox, suites and detection, tried with real programs.
+//! The lab, tried with real programs.
 #![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used)]
 
 mod detection;
+mod nets;
 mod sandbox;
 mod scratch;
 mod suites;
+mod verdicts;
 
 use std::fs;
 use std::path::Path;

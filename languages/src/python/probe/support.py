@@ -339,7 +339,7 @@ class World:
         for name in ("localtime", "gmtime", "ctime"):
             self._divert(f"time.{name}", self._at_time)
         self._divert("time.strftime", lambda real, form, *when: real(form, *(when or [time.gmtime(self._now())])))
-        readings = {
+        readings: dict[str, Any] = {
             "now": lambda tz=None: _DATETIME.fromtimestamp(self._now(), tz),
             "utcnow": lambda: _DATETIME.fromtimestamp(self._now()),
             "today": lambda: _DATETIME.fromtimestamp(self._now()),

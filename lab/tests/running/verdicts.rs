@@ -1,0 +1,75 @@
+//! Changes to code, and the verdict that each must get.
+
+use std::collections::BTreeMap;
+
+use refactor_schemas::change::FileChange;
+use refactor_schemas::code::Renamed;
+use refactor_schemas::jobs::{JudgeJob, Judgement, Verdict};
+use serde::Deserialize;
+
+use crate::{lab, project};
+
+#[derive(Deserialize)]
+struct Cases {
+    verdict: Vec<Case>,
+}
+
+#[derive(Deserialize)]
+struct Case {
+    name: String,
+    expect: String,
+    before: BTreeMap<String, String>,
+    after: BTreeMap<String, String>,
+}
+
+fn judge(before: &[(&str, &str)], after: &[(&str, &str)], renamed: &[(&str, &str)]) -> Judgement {
+    let old = |path: &str| before.iter().find(|(other, _)| *other == path).map(|(_, text)| text.as_bytes());
+    let changes = after.iter().map(|(path, text)| FileChange::between(*path, old(path), text.as_bytes())).collect();
+    let renamed =
+        renamed.iter().map(|(old, new)| Renamed { path: None, old: (*old).into(), new: (*new).into() }).collect();
+    lab(&project(before)).judge(&JudgeJob { changes, renamed, pinned: Vec::new() }).unwrap()
+}
+
+fn check_cases(text: &str) {
+    let mut wrong = Vec::new();
+    for case in toml::from_str::<Cases>(text).unwrap().verdict {
+        fn files(files: &BTreeMap<String, String>) -> Vec<(&str, &str)> {
+            files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect()
+        }
+        let judgement = judge(&files(&case.before), &files(&case.after), &[]);
+        let is_right = match judgement.verdict {
+            Verdict::Same => case.expect == "same",
+            Verdict::Differs => case.expect == "differs" || case.expect == "not-same",
+            Verdict::Unproven => case.expect == "unproven" || case.expect == "not-same",
+        };
+        if !is_right {
+            wrong.push(format!("{}: expected {}, got {judgement:#?}", case.name, case.expect));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn each_case_gets_its_verdict() {
+    check_cases(include_str!("verdicts.toml"));
+}
+
+#[test]
+fn a_renamed_function_and_parameter_are_the_same_only_when_the_renames_are_known() {
+    let before = [("post.py", "def pst(kilos, x=False):\n    return kilos * 7 if x else kilos * 4\n")];
+    let after = [("post.py", "def postage(kilos, fast=False):\n    return kilos * 7 if fast else kilos * 4\n")];
+    assert_eq!(judge(&before, &after, &[("pst", "postage"), ("pst.x", "postage.fast")]).verdict, Verdict::Same);
+    assert_eq!(judge(&before, &after, &[("pst", "postage")]).verdict, Verdict::Differs);
+    assert_eq!(judge(&before, &after, &[]).counterexample.unwrap().after, "is gone");
+}
+
+#[test]
+fn a_difference_is_shrunk_and_shown_as_a_call() {
+    let before = [("cap.py", "def raised(quality):\n    return quality + 1 if quality < 50 else quality\n")];
+    let after = [("cap.py", "def raised(quality):\n    return min(50, quality + 1)\n")];
+    let found = judge(&before, &after, &[]).counterexample.unwrap();
+    let quality: i64 = found.before.trim_start_matches("returns ").parse().unwrap();
+    assert_eq!(found.code, format!("from cap import raised\nraised({quality})"));
+    assert!((51..=100).contains(&quality));
+    assert_eq!(found.after, "returns 50");
+}
