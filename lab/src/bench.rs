@@ -4,6 +4,7 @@ use std::fs;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread;
+use std::time::Instant;
 
 use refactor_languages::Language;
 use refactor_languages::probing::{Description, Hits, Opened, Ran, SeamKind};
@@ -22,6 +23,7 @@ pub struct Bench {
     /// The sites that importing the subject runs.
     pub import_hits: Hits,
     pub recipe: Recipe,
+    deadline: Instant,
     probes: Vec<Mutex<Probe>>,
 }
 
@@ -32,6 +34,7 @@ pub struct Subject<'a> {
     pub traced: &'a [String],
     /// Test files whose arguments seed the search.
     pub examples: &'a [String],
+    pub deadline: Instant,
 }
 
 impl Lab {
@@ -48,7 +51,13 @@ impl Lab {
         let recipe = first.recipe.clone();
         let others = (1..jobs).map(|_| Probe::new(recipe.clone()));
         let probes = [first].into_iter().chain(others).map(Mutex::new).collect();
-        Ok(Bench { description: opened.description, import_hits: opened.hits, recipe, probes })
+        Ok(Bench {
+            description: opened.description,
+            import_hits: opened.hits,
+            recipe,
+            deadline: subject.deadline,
+            probes,
+        })
     }
 
     fn install_probe(&self, scratch: &Scratch, language: &dyn Language) -> Result<Launch, Failure> {
@@ -98,6 +107,11 @@ fn import(probe: &mut Probe, examples: &[String], seed: u64) -> Result<Opened, F
 }
 
 impl Bench {
+    /// Whether the time cap has cut in.
+    pub fn is_overdue(&self) -> bool {
+        Instant::now() >= self.deadline
+    }
+
     /// Does `work` for each item, on all probes at once. The results are in the items' order.
     pub fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&mut Probe, &T) -> R + Sync) -> Vec<R> {
         let next = AtomicUsize::new(0);

@@ -1,7 +1,6 @@
 //! Finds, for each mutant, a case that notices it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Instant;
 
 use refactor_languages::probing::{Case, End, Fact, Mutant, Ran, Seam, View};
 
@@ -36,7 +35,7 @@ impl Observed {
             sites: ran.hits.iter().map(|(site, _)| *site).collect(),
             view,
             ticks: ran.ticks,
-            work: 2 * work_of(&ran) + 250 * ran.facts.len() as u64,
+            work: work_of(&ran),
             end: ran.end,
             facts: ran.facts,
         })
@@ -87,8 +86,11 @@ impl Bench {
             let (first, rest) = tried.split_at(tried.len().min(1));
             let mut work = 0;
             let found = [first].into_iter().chain(rest.chunks(CASES_A_BATCH)).find_map(|batch| {
-                work += batch.iter().map(|index| cases[*index].work).sum::<u64>();
+                if self.is_overdue() {
+                    return None;
+                }
                 let runs = probe.run_all(&batch.iter().map(|index| cases[*index].trial(mutant)).collect::<Vec<_>>());
+                work += runs.iter().map(work_of).sum::<u64>();
                 batch
                     .iter()
                     .zip(runs)
@@ -108,7 +110,6 @@ pub struct Hunt<'h> {
     pub view: View,
     /// In the units of `work_of`.
     pub most_work: u64,
-    pub deadline: Instant,
 }
 
 impl Hunt<'_> {
@@ -129,11 +130,7 @@ impl Hunt<'_> {
             work
         };
         let (mut work, mut fruitless) = (meet(&mut alive, known, KNOWN_CASES_A_MUTANT), 0);
-        while !alive.is_empty()
-            && fruitless < FRUITLESS_ROUNDS
-            && work < self.most_work
-            && Instant::now() < self.deadline
-        {
+        while !alive.is_empty() && fruitless < FRUITLESS_ROUNDS && work < self.most_work && !self.bench.is_overdue() {
             let statements: Vec<_> = alive.iter().map(|mutant| &self.bench.description.mutants[*mutant]).collect();
             let cases: Vec<_> = search.variants_reaching(&statements, FRESH_CASES_A_ROUND).iter().map(adapt).collect();
             let mut fresh = self.bench.observe(&cases, MOST_FUEL / 50, self.view);

@@ -152,5 +152,14 @@ impl Process {
 
 fn lost(why: String) -> Ran {
     let end = End::Unusable(why);
-    Ran { end, steps: 0, ticks: 0, hits: Vec::new(), asked: Vec::new(), facts: Vec::new(), operands: Vec::new() }
+    Ran {
+        end,
+        steps: 0,
+        ticks: 0,
+        imports: 0,
+        hits: Vec::new(),
+        asked: Vec::new(),
+        facts: Vec::new(),
+        operands: Vec::new(),
+    }
 }

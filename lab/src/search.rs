@@ -11,7 +11,7 @@ use crate::probe::Trial;
 
 const CASES_A_ROUND: usize = 192;
 /// Loop turns and calls that a case may take. Code that always needs more gets the second figure.
-const FUEL: u32 = 2_000;
+const FUEL: u32 = 3_000;
 pub const MOST_FUEL: u32 = 200_000;
 
 /// Amounts of work, in the units of `work_of`.
@@ -20,14 +20,16 @@ pub struct Effort {
     /// How long to go on without finding anything, once every goal is reached, and before that.
     pub patience_when_done: u64,
     pub patience: u64,
+    pub patience_a_goal: u64,
     pub most: u64,
 }
 
 /// About a fifth of a microsecond each.
 pub fn work_of(ran: &Ran) -> u64 {
-    400 + 60 * ran.steps as u64
-        + 3 * u64::from(ran.ticks)
-        + ran.hits.iter().map(|(_, count)| u64::from(*count) + 2).sum::<u64>()
+    let statements: u64 = ran.hits.iter().map(|(_, count)| u64::from(*count) + 2).sum();
+    let stall = if matches!(ran.end, End::Unusable(_)) { 100_000 } else { 0 };
+    let case = 400 + 60 * ran.steps as u64 + 100 * ran.facts.len() as u64;
+    case + statements + stall + 4 * u64::from(ran.ticks) + 1_200 * u64::from(ran.imports)
 }
 
 pub struct Proposal {
@@ -116,7 +118,8 @@ impl<'a> Search<'a> {
 
     pub fn is_over(&self, effort: Effort) -> bool {
         let is_done = self.goals.iter().all(|site| self.holders.contains_key(&(*site, 0, true)));
-        let patience = if is_done { effort.patience_when_done } else { effort.patience.max(self.work_at_last_find) };
+        let for_size = effort.patience + effort.patience_a_goal * self.goals.len() as u64;
+        let patience = if is_done { effort.patience_when_done } else { for_size.max(self.work_at_last_find) };
         self.entries.is_empty() || self.work > effort.most || self.work - self.work_at_last_find > patience
     }
 
@@ -234,6 +237,7 @@ impl<'a> Search<'a> {
             return false;
         }
         self.steer(&case, ran);
+        self.inputs.learn_kinds(&case, !matches!(ran.end, End::Misuse(_)));
         let obstacle = match &ran.end {
             End::Endless => Some("it does not end".to_owned()),
             End::Misuse(why) | End::Unusable(why) => Some(why.clone()),
@@ -242,7 +246,7 @@ impl<'a> Search<'a> {
         if let (Some(why), Some(last)) = (&obstacle, case.steps.last()) {
             self.obstacles.entry(last.entry.clone()).or_insert_with(|| why.clone());
         }
-        if !matches!(ran.end, End::Endless | End::Unusable(_)) {
+        if !matches!(ran.end, End::Unusable(_)) {
             self.keep_if_new(case, ran);
         }
         obstacle.is_none()
@@ -261,8 +265,9 @@ impl<'a> Search<'a> {
     }
 
     fn steer(&mut self, case: &Case, ran: &Ran) {
+        let last = case.steps.last().map(|call| &call.entry);
         for (left, right) in ran.operands.iter().filter(|(left, right)| left != right) {
-            if self.waiting.len() < 4 * CASES_A_ROUND && self.steered.insert(format!("{left:?} {right:?}")) {
+            if self.waiting.len() < 4 * CASES_A_ROUND && self.steered.insert(format!("{last:?} {left:?} {right:?}")) {
                 for (seen, wanted) in [(left, right), (right, left)] {
                     let steered = self.inputs.steered(case, seen, wanted, &mut self.chance);
                     self.waiting.extend(steered.into_iter().map(|case| (case, false)));
@@ -272,12 +277,14 @@ impl<'a> Search<'a> {
     }
 
     fn keep_if_new(&mut self, case: Case, ran: &Ran) {
-        // A case that misuses the code is only a stepping stone, so it must not stand in for one that crashes.
-        let (finished, is_misuse) = (ran.end == End::Finished, matches!(ran.end, End::Misuse(_)));
+        // A case that misuses the code or does not end is only a stepping stone, so it must not stand in for one that crashes.
+        let (finished, is_flawed) = (ran.end == End::Finished, matches!(ran.end, End::Misuse(_) | End::Endless));
+        // Calling functions more often is no progress, though it may be for an object, which has state.
+        let counts_matter = case.steps.len() == 1 || case.steps.iter().any(|call| call.style != Style::Function);
         let scale = |count: u32| {
-            if is_misuse {
+            if is_flawed {
                 vec![u32::MAX]
-            } else if finished && count > 1 {
+            } else if finished && count > 1 && counts_matter {
                 vec![0, count.ilog2().min(4)]
             } else {
                 vec![0]
@@ -291,7 +298,7 @@ impl<'a> Search<'a> {
                 let holder = self.holders.get(&feature);
                 if holder.is_none() && (finished || !self.holders.contains_key(&(site, 0, true))) {
                     self.features.push(feature);
-                    is_new |= feature.1 == 0;
+                    is_new |= feature.1 == 0 || is_flawed;
                 }
                 if holder.is_none_or(|holder| self.found.get(*holder).is_some_and(|held| cost * 5 < held.cost * 4)) {
                     self.holders.insert(feature, self.found.len());

@@ -87,6 +87,10 @@ impl<'a> Inputs<'a> {
 
 /// Optional arguments go by name where they can, as people write them. One that cannot needs all before it.
 pub(super) fn settle_passing(call: &mut Call, entry: &Entry) {
+    let is_empty = |value: &Value| *value == Value::List(Vec::new()) || *value == Value::Map(Vec::new());
+    call.args.retain(|argument| {
+        !(matches!(argument.pass, Pass::Spread | Pass::SpreadKeywords) && is_empty(&argument.value))
+    });
     let spreads = call.args.iter().any(|argument| argument.pass == Pass::Spread);
     let mut has_gap = false;
     let mut settled = Vec::new();

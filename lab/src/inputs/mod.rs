@@ -1,6 +1,7 @@
 //! Makes cases, varies them and simplifies them, from a probe's description alone.
 
 mod cases;
+mod lessons;
 mod scalars;
 mod shape;
 mod simplify;

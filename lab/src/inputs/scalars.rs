@@ -80,7 +80,7 @@ impl Inputs<'_> {
             let inner = self.shapes.of(&shape.decoded_as(format));
             return making.inside(|making| self.encoded(format, &inner, making));
         }
-        if !shape.tokens.is_empty() && making.sometimes(65) {
+        if shape.is_parsed() && making.sometimes(65) {
             let count = if making.sometimes(70) { making.chance.usize(1..=4) } else { making.chance.usize(4..=12) };
             return (0..count).map(|_| self.token(shape, making)).collect();
         }
@@ -100,8 +100,8 @@ impl Inputs<'_> {
 
     /// A piece of a text that the code takes apart.
     pub(super) fn token(&self, shape: &Shape, making: &mut Making) -> String {
-        match making.pick(&shape.tokens).filter(|_| !making.sometimes(30)) {
-            Some(token) => token.clone(),
+        match shape.token(making.chance.usize(..)).filter(|_| !making.sometimes(30)) {
+            Some(token) => token,
             None => making
                 .pick(&["a", "b", "ab", "Z", "1", "42", " ", " ", "\n"])
                 .map_or_else(String::new, |text| (*text).into()),
@@ -117,6 +117,7 @@ impl Inputs<'_> {
     fn encoded(&self, format: &Format, shape: &Shape, making: &mut Making) -> String {
         match format {
             Format::Same | Format::Awaited => self.text(shape, making),
+            Format::Number if making.sometimes(2) => "nan".to_owned(),
             Format::Number if shape.top() == Kind::Int => self.int(shape, making).to_string(),
             Format::Number => self.float(shape, making).to_string(),
             Format::Json => json(&self.value(shape, making)).to_string(),

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use refactor_languages::probing::{DECLARED, Description, Format, Kind, Node, Use, Value};
 
+use super::lessons::Lessons;
 use super::words;
 
 const MOST_NODES: usize = 2000;
@@ -14,15 +15,14 @@ const FADING: f32 = 0.95;
 
 #[derive(Debug, Default)]
 pub struct Shape {
-    /// With a weight each, the likeliest first. There is always one.
-    pub kinds: Vec<(Kind, f32)>,
+    /// The kinds that the code suggests, with a weight each, the likeliest first. There is always one.
+    pub suggested: Vec<(Kind, f32)>,
     pub names: Vec<String>,
     pub words: Vec<String>,
     /// Values that it is compared with, and those of its neighbours.
     pub literals: Vec<Value>,
     pub far_literals: Vec<Value>,
-    /// Texts that matter inside it.
-    pub tokens: Vec<String>,
+    pub lessons: Lessons,
     pub classes: Vec<String>,
     pub is_tested: bool,
     /// Whether anything at all is done with it.
@@ -173,7 +173,7 @@ impl<'a> Shapes<'a> {
             self.consult_parts(&mut shape, &mut evidence, roots);
         }
         shape.words = words::texts(&shape.names);
-        shape.kinds = guess_if_unknown(&shape, evidence).ranked();
+        shape.suggested = guess_if_unknown(&shape, evidence).ranked();
         shape
     }
 
@@ -235,7 +235,7 @@ impl<'a> Shapes<'a> {
 
     fn consult_parts(&self, shape: &mut Shape, evidence: &mut Evidence, roots: &[Node]) {
         if !shape.keys.is_empty() {
-            let by_number = self.infer(&shape.keys, false).kinds[0].0 == Kind::Int;
+            let by_number = self.infer(&shape.keys, false).suggested[0].0 == Kind::Int;
             evidence.add(Kind::List, if by_number { 4.5 } else { 2.0 });
             evidence.add(Kind::Map, if by_number { 2.5 } else { 4.5 });
         }
@@ -260,11 +260,11 @@ impl<'a> Shapes<'a> {
         };
         for used in self.spread(roots, 30, inside).into_iter().flat_map(|(node, _)| self.uses(node)) {
             match used {
-                Use::Piece(text) => remember(&mut shape.tokens, text),
+                Use::Piece(text) => shape.learn_token(text),
                 Use::Literal(value @ Value::Text(text))
                     if !text.is_empty() && (text.len() < 3 || !shape.literals.contains(value)) =>
                 {
-                    remember(&mut shape.tokens, text);
+                    shape.learn_token(text);
                 }
                 _ => {}
             }
@@ -273,10 +273,6 @@ impl<'a> Shapes<'a> {
 }
 
 impl Shape {
-    pub fn top(&self) -> Kind {
-        self.kinds[0].0
-    }
-
     pub fn field(&self, key: &Value) -> &[Node] {
         self.fields.iter().find(|field| field.key == *key).map_or(&[], |field| &field.nodes)
     }
@@ -364,7 +360,7 @@ fn guess_if_unknown(shape: &Shape, mut evidence: Evidence) -> Evidence {
     evidence
 }
 
-fn remember<T: PartialEq + Clone>(list: &mut Vec<T>, item: &T) {
+pub fn remember<T: PartialEq + Clone>(list: &mut Vec<T>, item: &T) {
     if list.len() < MOST_LITERALS && !list.contains(item) {
         list.push(item.clone());
     }

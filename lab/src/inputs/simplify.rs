@@ -21,7 +21,9 @@ impl Inputs<'_> {
     pub fn is_plausible(&self, case: &Case) -> bool {
         let mut is_plausible = true;
         self.walk(&mut case.clone(), &mut |value, spot| {
-            is_plausible &= spot.is_fixed || [spot.shape.top(), Kind::Null].contains(&value.kind());
+            is_plausible &= spot.is_fixed
+                || spot.shape.top() == value.kind()
+                || (*value == Value::Null && !case.patches.is_empty());
         });
         is_plausible
     }
@@ -157,7 +159,7 @@ fn shorter<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
 
 fn oddness(value: &Value, spot: &Spot) -> u32 {
     let shape = spot.shape;
-    let likelihood = shape.kinds.iter().find(|(kind, _)| *kind == value.kind()).map_or(0.0, |(_, weight)| *weight);
+    let likelihood = shape.kinds().iter().find(|(kind, _)| *kind == value.kind()).map_or(0.0, |(_, weight)| *weight);
     let unlikely = if spot.is_fixed { 0 } else { ((1.0 - likelihood) * 40.0) as u32 };
     let digits = |number: i64| {
         let text = number.unsigned_abs().to_string();

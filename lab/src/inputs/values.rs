@@ -14,7 +14,7 @@ impl Inputs<'_> {
     }
 
     pub(super) fn value(&self, shape: &Shape, making: &mut Making) -> Value {
-        let kind = match weighted(making.chance, &shape.kinds, |(_, weight)| *weight) {
+        let kind = match weighted(making.chance, &shape.kinds(), |(_, weight)| *weight) {
             Some((Kind::Any, _)) if !making.plain => *making.pick(UNEXPECTED).unwrap_or(&Kind::Null),
             Some((kind, _)) if !making.plain => *kind,
             _ => shape.top(),

@@ -18,8 +18,8 @@ impl Inputs<'_> {
         let mut varied = case.clone();
         for _ in 0..*making.pick(&[1, 1, 1, 2, 2, 3]).unwrap_or(&1) {
             let (leaves, count) = self.leaves(&varied);
-            let is_sequence = varied.steps.len() > 1;
-            if count == 0 || making.sometimes(if is_sequence { 40 } else { 15 }) {
+            let is_sequence = varied.steps.iter().any(|call| call.style != Style::Function);
+            if count == 0 || making.sometimes(if is_sequence { 35 } else { 12 }) {
                 self.vary_steps(&mut varied.steps, making);
             } else {
                 let index = making.chance.usize(..count);
@@ -65,7 +65,7 @@ impl Inputs<'_> {
             *value = other.clone();
             return;
         }
-        let is_parsed = !spot.shape.tokens.is_empty();
+        let is_parsed = spot.shape.is_parsed();
         match value {
             Value::Int(number) if making.sometimes(50) => {
                 let step = *making.pick(&[1, 1, 1, 2, 3, 10]).unwrap_or(&1);
@@ -95,7 +95,7 @@ impl Inputs<'_> {
 
     fn edit_text(&self, text: &mut String, spot: &Spot, making: &mut Making) {
         let borders: Vec<_> = text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
-        let start = making.chance.usize(..borders.len());
+        let start = if making.sometimes(25) { borders.len() - 1 } else { making.chance.usize(..borders.len()) };
         let end = (start + making.pick(&[0, 0, 0, 1, 1, 3]).unwrap_or(&0)).min(borders.len() - 1);
         let count = if text.len() > LONGEST_TEXT { 0 } else { *making.pick(&[1, 1, 1, 2, 3, 0]).unwrap_or(&1) };
         let piece: String = (0..count).map(|_| self.token(spot.shape, making)).collect();
@@ -126,7 +126,15 @@ impl Inputs<'_> {
                 }
                 _ => return None,
             };
-            self.changed_at(case, *index, |value, _| *value = replacement.clone())
+            self.changed_at(case, *index, |value, spot| {
+                if let Value::Text(wanted) = wanted
+                    && value != seen
+                    && seen.text().is_some_and(|seen| seen.chars().count() <= wanted.chars().count())
+                {
+                    spot.shape.learn_token(wanted);
+                }
+                *value = replacement.clone();
+            })
         });
         replacements.take(MOST_PLACES).collect()
     }

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
-use std::time::Instant;
 
 use refactor_languages::probing::{Case, End, Fact, Hits, Ran, Request, View};
 use refactor_schemas::Failure;
@@ -16,7 +15,8 @@ use crate::mutants::Hunt;
 use crate::probe::Trial;
 use crate::search::{Effort, MOST_FUEL, Proposal, Search, entries_of};
 
-const EFFORT: Effort = Effort { patience_when_done: 2_500_000, patience: 6_000_000, most: 40_000_000 };
+const EFFORT: Effort =
+    Effort { patience_when_done: 2_500_000, patience: 4_000_000, patience_a_goal: 100_000, most: 40_000_000 };
 const WORK_ON_MUTANTS: u64 = 8_000_000;
 const MOST_REPLAYS: usize = 12;
 
@@ -106,7 +106,7 @@ impl Evidence {
 }
 
 impl Pair<'_> {
-    pub fn compare(&self, edit: &Edit, evidence: &mut Evidence, seed: u64, deadline: Instant) -> Result<(), Failure> {
+    pub fn compare(&self, edit: &Edit, evidence: &mut Evidence, seed: u64) -> Result<(), Failure> {
         evidence.counterexample = self.broken_interface();
         evidence.count(&self.old.import_hits, &self.new.import_hits);
         let description = self.merged();
@@ -118,7 +118,7 @@ impl Pair<'_> {
             .collect();
         let mut search = Search::new(&inputs, entries_of(&description), goals, &self.old.recipe.patches, seed);
         while !edit.changed.is_empty() && evidence.counterexample.is_none() && !search.is_over(EFFORT) {
-            if Instant::now() > deadline {
+            if self.new.is_overdue() {
                 evidence.doubt("The time cap cut the search short.", String::new);
                 break;
             }
@@ -127,7 +127,7 @@ impl Pair<'_> {
         if evidence.counterexample.is_none() {
             // The inputs that notice mutants are the likeliest to notice a real slip, so both versions meet them too.
             let proposals: Vec<_> =
-                self.try_mutants(edit, &mut search, evidence, deadline).into_iter().map(Proposal::of).collect();
+                self.try_mutants(edit, &mut search, evidence).into_iter().map(Proposal::of).collect();
             self.try_on_both(&proposals, edit, &mut search, evidence)?;
         }
         Ok(())
@@ -260,7 +260,7 @@ impl Pair<'_> {
         self.old.with_probe(|probe| probe.ask(&Request::Spell { case }))
     }
 
-    fn try_mutants(&self, edit: &Edit, search: &mut Search, evidence: &mut Evidence, deadline: Instant) -> Vec<Case> {
+    fn try_mutants(&self, edit: &Edit, search: &mut Search, evidence: &mut Evidence) -> Vec<Case> {
         let open = edit.to_notice.iter().filter(|(mutant, _)| !evidence.noticed.contains(mutant));
         let (introduced, carried): (Vec<_>, Vec<_>) = open.partition(|(_, is_introduced)| *is_introduced);
         let cases: Vec<_> = search.found.iter().map(|found| self.translated(&found.case)).collect();
@@ -271,7 +271,7 @@ impl Pair<'_> {
             self.translated(case)
         };
         for (mutants, most_work) in [(introduced, WORK_ON_MUTANTS), (carried, 0)] {
-            let hunt = Hunt { bench: &self.new, view: View::Strict, most_work, deadline };
+            let hunt = Hunt { bench: &self.new, view: View::Strict, most_work };
             let killers =
                 hunt.run(mutants.iter().map(|(mutant, _): &(usize, bool)| *mutant).collect(), &known, search, &adapt);
             evidence.noticed.extend(killers.keys());

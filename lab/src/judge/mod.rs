@@ -87,7 +87,7 @@ impl Lab {
             let Some(path) = waiting.pop() else { break };
             if let Some(pair) = self.pair(versions, &path, &traced, &mut evidence)? {
                 let edit = edit.insert(Edit::between(&pair.old.description, &pair.new.description));
-                pair.compare(edit, &mut evidence, self.seed, versions.deadline)?;
+                pair.compare(edit, &mut evidence, self.seed)?;
             }
         }
         if edit.is_none() && evidence.doubts.is_empty() && evidence.counterexample.is_none() {
@@ -110,7 +110,11 @@ impl Lab {
         let examples = neighbours::tests_of(versions.old.project(), path);
         let bench = |scratch: &Arc<Scratch>, jobs: usize| {
             let traced: Vec<_> = traced.iter().filter(|path| scratch.project().join(path).exists()).cloned().collect();
-            self.bench(scratch, &Subject { language, path, traced: &traced, examples: &examples }, jobs)
+            self.bench(
+                scratch,
+                &Subject { language, path, traced: &traced, examples: &examples, deadline: versions.deadline },
+                jobs,
+            )
         };
         let (old, new) = thread::scope(|scope| {
             let old = scope.spawn(|| bench(&versions.old, self.jobs.div_ceil(2)));

@@ -1,7 +1,6 @@
 //! From all that the search found to a few, small cases that reach as much and kill as many mutants.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Instant;
 
 use refactor_languages::probing::{Case, End, Fact, View};
 
@@ -24,7 +23,6 @@ pub struct Kept {
 pub struct Choice<'c> {
     pub bench: &'c Bench,
     pub inputs: &'c Inputs<'c>,
-    pub deadline: Instant,
 }
 
 impl Choice<'_> {
@@ -34,7 +32,7 @@ impl Choice<'_> {
         let mut finished: Vec<_> = search.found.iter().filter(|found| found.end == End::Finished).collect();
         finished.sort_by_key(|found| found.cost);
         let known = self.bench.observe(finished.iter().map(|found| &found.case), MOST_FUEL, View::Tested);
-        let hunt = Hunt { bench: self.bench, view: View::Tested, most_work: WORK_ON_MUTANTS, deadline: self.deadline };
+        let hunt = Hunt { bench: self.bench, view: View::Tested, most_work: WORK_ON_MUTANTS };
         let killers = hunt.run(alive, &known, search, &Case::clone);
         kept.extend(self.shrink_all(self.for_mutants(killers)));
         self.drop_needless(&mut kept);
@@ -111,6 +109,9 @@ impl Choice<'_> {
     fn drop_needless(&self, kept: &mut Vec<Kept>) {
         kept.sort_by_cached_key(|kept| self.inputs.cost(&kept.observed.case));
         for index in (0..kept.len()).rev() {
+            if self.bench.is_overdue() {
+                break;
+            }
             let candidate = kept.remove(index);
             let heirs: Vec<_> = candidate
                 .goals
@@ -143,7 +144,7 @@ impl Choice<'_> {
             let mut best = None;
             self.inputs.shrink(&kept.observed.case, |case| {
                 let better = Some(case)
-                    .filter(|_| Instant::now() < self.deadline)
+                    .filter(|_| !self.bench.is_overdue())
                     .and_then(|case| self.doing_as_much(probe, case, kept));
                 better.map(|better| best = Some(better)).is_some()
             });

@@ -18,7 +18,8 @@ use crate::inputs::Inputs;
 use crate::search::{Effort, Search};
 use crate::{Lab, Scratch, neighbours};
 
-const EFFORT: Effort = Effort { patience_when_done: 1_000_000, patience: 6_000_000, most: 60_000_000 };
+const EFFORT: Effort =
+    Effort { patience_when_done: 1_000_000, patience: 2_000_000, patience_a_goal: 50_000, most: 70_000_000 };
 
 impl Lab {
     pub fn pin(&self, job: &PinJob) -> Result<Net, Failure> {
@@ -26,8 +27,13 @@ impl Lab {
         let language = neighbours::language(&job.path)?;
         let scratch = Arc::new(Scratch::copy_of(&self.root, &[])?);
         let examples = neighbours::tests_of(scratch.project(), &job.path);
-        let subject =
-            Subject { language, path: &job.path, traced: std::slice::from_ref(&job.path), examples: &examples };
+        let subject = Subject {
+            language,
+            path: &job.path,
+            traced: std::slice::from_ref(&job.path),
+            examples: &examples,
+            deadline,
+        };
         let bench = self.bench(&scratch, &subject, self.jobs)?;
         let (description, inputs) = (&bench.description, Inputs::new(&bench.description));
 
@@ -48,9 +54,9 @@ impl Lab {
 
         let is_mutant = |index: &usize| is_wanted(job, &description.sites[description.mutants[*index].statement]);
         let mutants: Vec<_> = (0..description.mutants.len()).filter(is_mutant).collect();
-        let mut kept = Choice { bench: &bench, inputs: &inputs, deadline }.choose(&mut search, &goals, &mutants);
+        let mut kept = Choice { bench: &bench, inputs: &inputs }.choose(&mut search, &goals, &mutants);
         let mut net = Net::default();
-        if was_cut_short || Instant::now() >= deadline {
+        if was_cut_short || bench.is_overdue() {
             let seconds = self.budget.as_secs();
             net.notes.push(format!(
                 "The time cap of {seconds} s cut the search short, so another run may give other tests."

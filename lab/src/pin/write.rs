@@ -14,6 +14,7 @@ use crate::probe::Trial;
 use crate::search::MOST_FUEL;
 use crate::{Lab, Scratch};
 
+const LONGEST_NAME: usize = 50;
 const MOST_DRAFTS: usize = 4;
 
 impl Lab {
@@ -158,10 +159,13 @@ fn telling_sites(kept: &Kept, all: &[Kept], description: &Description) -> Vec<us
     telling.sort_by_cached_key(|site| (meeting(*site), !kept.goals.contains(site), usize::MAX - site));
     let subject = |site: usize| sites[site].phrase.split(' ').next();
     let first = telling.first().copied();
-    let second = telling
-        .iter()
-        .copied()
-        .find(|site| first.is_some_and(|first| subject(*site) != subject(first) && meeting(first) > 1));
+    let second = telling.iter().copied().find(|site| {
+        first.is_some_and(|first| {
+            subject(*site) != subject(first)
+                && meeting(first) > 1
+                && sites[*site].phrase.len() + sites[first].phrase.len() < LONGEST_NAME
+        })
+    });
     first.into_iter().chain(second).collect()
 }
 

@@ -68,6 +68,8 @@ pub struct Ran {
     /// Steps begun.
     pub steps: usize,
     pub ticks: u32,
+    /// The modules that had to be imported for its sake, which is part of its cost.
+    pub imports: u32,
     pub hits: Hits,
     /// The seams that were called.
     pub asked: Vec<String>,

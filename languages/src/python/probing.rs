@@ -11,9 +11,14 @@ use crate::toolchain::Launch;
 
 static PROBE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/python/probe");
 
-// The probe's own imports must not find a project file that has the name of a standard module.
-const START: &str =
-    "import sys; sys.path[0] = sys.argv[1]; import refactor_probe.server as s; del sys.path[0]; s.main()";
+// The probe's own imports must not find a project file that has the name of a standard module. Its own bytecode is
+// kept, for the next probe in the same copy.
+const START: &str = "import sys
+sys.path[0], sys.dont_write_bytecode = sys.argv[1], False
+from refactor_probe.server import main
+sys.dont_write_bytecode = True
+del sys.path[0]
+main()";
 
 impl Probing for Python {
     fn files(&self) -> Vec<(String, &'static [u8])> {

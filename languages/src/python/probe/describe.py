@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import ast
 import contextlib
-import doctest
+import importlib
 from typing import Any, Iterator
 
 from . import seams
+from .definitions import Definitions
 from .entries import Entries
 from .exact import Exact, TooLarge
 from .graph import DECLARED, Graph
 from .library import UNKNOWN
 from .loader import Project
 from .source import FUNCTIONS, Source, dotted, is_docstring, key_of
-from .uses import Definitions, Uses
+from .uses import Uses
 from .values import representable
 
 _VALUE_SEAMS = {"clock": "date_time", "random": "int", "sys.argv": "list", "sys.stdin": "text"}
@@ -75,9 +76,11 @@ def _examples(project: Project, paths: list[str]) -> Iterator[ast.AST]:
         with contextlib.suppress(SyntaxError, ValueError, OSError):
             yield Source(project.root, path, path).tree
     for node in ast.walk(project.sources[project.name].tree):
-        if is_docstring(node) and isinstance(node, ast.Expr):
+        text = str(getattr(getattr(node, "value", None), "value", "")) if is_docstring(node) else ""
+        if ">>>" in text:
             with contextlib.suppress(SyntaxError, ValueError):
-                for example in doctest.DocTestParser().get_examples(str(getattr(node.value, "value", ""))):
+                # It is slow to import, and most files have no use for it.
+                for example in importlib.import_module("doctest").DocTestParser().get_examples(text):
                     yield ast.parse(example.source)
 
 

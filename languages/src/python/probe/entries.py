@@ -7,10 +7,10 @@ import enum
 import inspect
 from typing import Any, Iterator
 
+from .definitions import Definitions
 from .graph import Graph
 from .loader import Project
 from .source import FUNCTIONS, dotted
-from .uses import Definitions
 from .values import OPERATORS, representable
 
 _PASSING = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dis
 import io
 import logging
@@ -11,7 +12,7 @@ import signal
 import sys
 import traceback
 import warnings
-from typing import Any
+from typing import Any, Callable, Iterator
 
 from . import guard, trace
 from .exact import TooLarge
@@ -22,7 +23,7 @@ from .values import OPERATORS, Builder, member_of, perform
 
 _IMPORT_FUEL = 5_000_000
 # A backstop for code that counts no steps, such as a regular expression. The lab ends a probe that ignores it.
-_SECONDS = 2.0
+_SECONDS = 1.0
 _IMPORT_SECONDS = 15.0
 
 
@@ -70,13 +71,14 @@ class Executor:
         try:
             self._script(patches, Builder())
             chance = random.getstate()
-            self._import(keep=True)
+            with _watching_environment() as variables:
+                self._import(self.project.load)
         except BaseException as error:
             return self._explain(error)
         finally:
             _alarm(0)
         self.prints_at_import = bool(observer.output)
-        reads_values = any(name.startswith(("$", "sys.")) for name in world.outside)
+        reads_values = any(name[1:] in variables or name.startswith("sys.") for name in world.outside)
         has_effects = bool(CALLS or world.asked or observer.output)
         self.project.imports_each_time = has_effects or reads_values or chance != random.getstate()
         return None
@@ -100,8 +102,13 @@ class Executor:
         try:
             builder = Builder()
             self._script(case["patches"], builder)
-            if at_import or project.imports_each_time or not project.is_as_imported():
-                self._import(keep=not at_import and not project.imports_each_time)
+            if project.imports_each_time:
+                trace.switch_on(mutant)
+            if project.imports_each_time or not project.is_as_imported():
+                self._import(project.load)
+            trace.switch_on(mutant)
+            if at_import and not project.imports_each_time:
+                self._import(project.load_instrumented)
             trace.hits.clear()
             trace.fuel = fuel
             _alarm(_SECONDS * (1 + fuel / 200_000))
@@ -124,12 +131,12 @@ class Executor:
             "ticks": max(0, fuel - trace.fuel),
             "hits": list(trace.hits.items()),
         }
-        return {**ran, "asked": sorted(project.world.asked)}, observer
+        return {**ran, "imports": project.check_state(), "asked": sorted(project.world.asked)}, observer
 
     def _prepare(self, observer: Observer, mutant: int | None) -> None:
         self.project.use(self.project.counting if mutant is None else self.project.mutating)
         self.project.world.reset()
-        trace.switch_on(-1 if mutant is None else mutant)
+        trace.switch_on(None)
         guard.escapes.clear()
         sys.stdout, sys.stderr = self._screens
         for screen in self._screens:
@@ -143,10 +150,10 @@ class Executor:
             if ":" not in patch["seam"]:
                 self.project.world.script(patch["seam"], *map(builder.build, patch["answers"]))
 
-    def _import(self, keep: bool) -> None:
+    def _import(self, load: Callable[[], None]) -> None:
         trace.fuel = _IMPORT_FUEL
         _alarm(_IMPORT_SECONDS)
-        self.project.load(keep)
+        load()
 
     def _perform(self, case: dict[str, Any], builder: Builder, observer: Observer) -> Any:
         for patch in case["patches"]:
@@ -212,6 +219,23 @@ class Executor:
             return None
         code, line = own[-1]
         return code.co_filename[len(self.project.root) + 1 :].replace(os.sep, "/"), line, code.co_name
+
+
+@contextlib.contextmanager
+def _watching_environment() -> Iterator[set[str]]:
+    """Gives the names of the variables that are read."""
+    kind: Any = type(os.environ)
+    read, real = set(), kind.__getitem__
+
+    def watched(environment: Any, name: str) -> Any:
+        read.add(name)
+        return real(environment, name)
+
+    kind.__getitem__ = watched
+    try:
+        yield read
+    finally:
+        kind.__getitem__ = real
 
 
 def _overdue(*_: object) -> None:

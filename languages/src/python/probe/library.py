@@ -90,6 +90,8 @@ class Call:
             graph.is_a(argument, _ARGUMENTS[name], WEAK if _ARGUMENTS[name] == "float" else STRONG)
         if not args:
             return self.result
+        if name == "ord":
+            graph.literals(args[0], "aZ5 é漢\u0301")
         if full_name.startswith("re.") and name in _REGEX:
             self._matched(self.known[0], 0, args[-1] if name.startswith("sub") else args[:2][-1])
         elif name in ("int", "float", "Decimal", "round", "abs", "str", "StringIO", "floor", "ceil"):

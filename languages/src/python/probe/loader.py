@@ -14,7 +14,7 @@ from typing import Any, Sequence
 
 from . import seams
 from .mutants import Mutating
-from .sites import Counting, Sites
+from .sites import Counting, Sites, with_ticks
 from .source import Source, locate
 from .support import Stub, World
 
@@ -51,10 +51,11 @@ class Snapshot:
         if kind in (staticmethod, classmethod, property):
             return [getattr(value, "__func__", None), getattr(value, "fget", None)]
         if kind is types.FunctionType:
+            cells = []
             with contextlib.suppress(ValueError):
-                self._cells += [(cell, cell.cell_contents) for cell in value.__closure__ or ()]
-            held = [held for cell, held in self._cells if any(cell is own for own in value.__closure__ or ())]
-            return [value.__defaults__, value.__kwdefaults__, vars(value), *held]
+                cells = [(cell, cell.cell_contents) for cell in value.__closure__ or ()]
+            self._cells += cells
+            return [value.__defaults__, value.__kwdefaults__, vars(value), *(held for _, held in cells)]
         if hasattr(kind, "cache_clear"):
             self._caches.append(value)
         if (value if issubclass(kind, type) else kind).__module__ in self._names or kind is types.SimpleNamespace:
@@ -77,7 +78,6 @@ class Build:
     """One compiled form of the project: counting, or with mutants."""
 
     def __init__(self) -> None:
-        self.code: dict[str, types.CodeType] = {}
         self.modules: dict[str, types.ModuleType] = {}
         self.snapshot: Snapshot | None = None
 
@@ -98,7 +98,9 @@ class Project:
         self.counting, self.mutating = Build(), Build()
         self._build = self.counting
         self._specs: dict[str, Any] = {}
-        self._instrumented: dict[str, dict[Build, types.CodeType]] = {}
+        self._traced = traced
+        self._set_aside: list[str] = []
+        self._code: dict[str, dict[Build, types.CodeType]] = {}
         for other in traced:
             self._instrument(Source(self.root, other, locate(self.root, other)[0]))
         sys.path[:0] = [os.path.join(self.root, home).rstrip("/") for home in self.homes]
@@ -108,7 +110,7 @@ class Project:
     def _instrument(self, source: Source) -> None:
         trees = {self.counting: Counting(source, self.sites).module()}
         trees[self.mutating] = Mutating(source, self.sites, self.mutants).module()
-        self._instrumented[source.path] = {build: _compile(tree, source) for build, tree in trees.items()}
+        self._code[source.path] = {build: _compile(tree, source) for build, tree in trees.items()}
 
     def use(self, build: Build) -> None:
         if build is not self._build:
@@ -117,19 +119,43 @@ class Project:
             self._build = build
 
     def is_as_imported(self) -> bool:
-        return self._build.snapshot is not None and self._build.snapshot.holds()
+        return self._build.snapshot is not None
 
     def spoil(self) -> None:
         self._build.snapshot = None
 
-    def load(self, keep: bool) -> None:
-        """Imports the subject anew. With `keep`, later cases may use this import until one changes it."""
+    def check_state(self) -> int:
+        """Ends a case. Tells how many modules it leaves to be imported again."""
+        build = self._build
+        for name in self._set_aside:
+            package, _, last = name.rpartition(".")
+            sys.modules[name] = build.modules[name]
+            vars(build.modules.get(package, types.ModuleType(package)))[last] = build.modules[name]
+        replaced, self._set_aside = len(self._set_aside), []
+        if build.snapshot is not None and not build.snapshot.holds():
+            self.spoil()
+        return replaced + (0 if self.is_as_imported() else len(build.modules))
+
+    def load(self) -> None:
+        """Imports the subject anew. Later cases use this import until one changes it."""
         build = self._build
         build.snapshot, build.modules = None, {}
         self.world.forget_modules()
         importlib.import_module(self.name)
-        if keep:
+        if not self.imports_each_time:
             build.snapshot = Snapshot(build.modules)
+
+    def load_instrumented(self) -> None:
+        """Imports only the instrumented modules anew, for this case, so that a mutant of theirs takes effect."""
+        modules = self._build.modules
+        self._set_aside = [name for name in modules if self.sources[name].path in self._traced]
+        for name in self._set_aside:
+            del sys.modules[name]
+        for name in reversed(self._set_aside):
+            importlib.import_module(name)
+
+    def importable_names(self) -> set[str]:
+        return {name for namespace in self.namespaces.values() for name, value in namespace.items() if callable(value)}
 
     def is_own(self, file: str) -> bool:
         return file.startswith(self.root + os.sep) and "site-packages" not in file
@@ -154,13 +180,15 @@ class Project:
 
     def execute(self, name: str, module: types.ModuleType) -> None:
         source, build = self.sources[name], self._build
-        if name not in build.code:
-            instrumented = self._instrumented.get(source.path)
-            build.code[name] = instrumented[build] if instrumented else _compile(source.tree, source)
-        build.snapshot = None
-        build.modules[name] = module
-        self.namespaces[name] = vars(module)
-        exec(build.code[name], vars(module))
+        if source.path not in self._code:
+            self._code[source.path] = dict.fromkeys(
+                (self.counting, self.mutating), _compile(with_ticks(source.parse()), source)
+            )
+        if name not in self._set_aside:
+            build.snapshot = None
+            build.modules[name] = module
+            self.namespaces[name] = vars(module)
+        exec(self._code[source.path][build], vars(module))
 
 
 class _Loader(importlib.machinery.SourceFileLoader):

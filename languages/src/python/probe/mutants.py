@@ -7,8 +7,8 @@ import copy
 from typing import Any, Iterator
 
 from . import trace
-from .sites import Sites, call, is_inert
-from .source import FUNCTIONS, Source, dotted, is_docstring, is_main_block
+from .sites import Sites, call, is_inert, with_ticks
+from .source import FUNCTIONS, Source, dotted, is_main_block
 
 _SYMBOLS = dict(
     zip(
@@ -51,7 +51,7 @@ class Mutating:
     def module(self) -> ast.Module:
         tree = self._source.parse()
         tree.body = [self._visit(statement, tree) for statement in tree.body]
-        return ast.fix_missing_locations(tree)
+        return with_ticks(ast.fix_missing_locations(tree))
 
     def _visit(self, node: Any, parent: ast.AST) -> Any:
         if not isinstance(node, ast.AST) or is_main_block(node) or (isinstance(node, ast.stmt) and is_inert(node)):
@@ -82,9 +82,7 @@ class Mutating:
             else:
                 setattr(node, name, self._visit(value, original))
         self._at_import = was_at_import
-        if isinstance(node, (*FUNCTIONS, ast.For, ast.AsyncFor, ast.While)):
-            node.body.insert(int(is_docstring(node.body[0])), ast.Expr(call(trace.TICK)))
-        elif isinstance(node, ast.comprehension):
+        if isinstance(node, ast.comprehension):
             node.ifs.insert(0, call(trace.TICK))
         return node
 

@@ -12,6 +12,7 @@ from .loader import Project
 from .support import CALLS, MOST_ITEMS, Stub, attributes, properties, settle, state, steady
 
 _LONGEST_STATE = 400
+_MOST_ENTRIES = 30
 _IMMUTABLE = (type(None), bool, int, float, str, bytes, Stub)
 
 
@@ -151,7 +152,11 @@ class Tested(Observer):
 
 
 def _visible(receiver: Any) -> dict[str, Any]:
-    return {} if receiver is None else attributes(receiver) or properties(receiver)
+    """What a test may assert of its receiver. A long table would bury the rest."""
+    fields = {} if receiver is None else attributes(receiver) or properties(receiver)
+    return {
+        name: value for name, value in fields.items() if type(value) not in (list, dict) or len(value) <= _MOST_ENTRIES
+    }
 
 
 def _is_plain(value: Any, plain: Any) -> bool:

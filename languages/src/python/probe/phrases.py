@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import ast
+import unicodedata
 
 from .source import key_of
 
+_SIGNS = {"/": "slash", "\\": "backslash", "\n": "newline", "\t": "tab", "-": "minus", ".": "dot"}
 _RELATIONS = {
     "Eq": ("is", "is not"),
     "NotEq": ("is not", "is"),
@@ -36,7 +38,7 @@ def phrase(test: ast.expr, holds: bool) -> str:
 def noun(node: ast.expr) -> str:
     """What an expression is about."""
     if isinstance(node, ast.Constant):
-        return "empty" if node.value == "" else " ".join(_words(str(node.value))[:3])
+        return _literal(str(node.value))
     if isinstance(node, (ast.Name, ast.Attribute)):
         return " ".join(_words(node.id if isinstance(node, ast.Name) else node.attr))
     if isinstance(node, ast.Subscript):
@@ -48,10 +50,21 @@ def noun(node: ast.expr) -> str:
         name, args = noun(node.func), [noun(arg) for arg in node.args]
         if name == "isinstance" and len(args) == 2:
             return f"{args[0]} is {args[1]}" if args[1] else ""
-        if name in ("len", "get") and args:
+        if name in ("len", "get", "sorted", "reversed", "enumerate", "list", "range", "zip") and args:
             return f"{args[0]} length" if name == "len" else args[0]
-        return name
+        return (
+            noun(node.func.value)
+            if name in ("items", "values", "keys") and isinstance(node.func, ast.Attribute)
+            else name
+        )
     return ""
+
+
+def _literal(text: str) -> str:
+    words = _words(text)[:2]
+    if not words and len(text) == 1:
+        words = _words(_SIGNS.get(text) or unicodedata.name(text, "").lower())
+    return " ".join(words) if text else "empty"
 
 
 def _words(text: str) -> list[str]:

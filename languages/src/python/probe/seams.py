@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import ast
+import re
 
-from .source import Source, key_of
+from .source import Source, is_main_block, key_of
 
 
 def _table(kind: str, **members: str) -> dict[str, str]:
@@ -78,6 +79,8 @@ _CLOCKS = {
     **_table("", datetime__datetime="now utcnow today fromtimestamp", datetime__date="today fromtimestamp"),
 }
 _CHANCE = ("random.", "secrets.", "uuid.uuid4", "os.urandom")
+_FIRST_NAMES = {name.partition(".")[0] for name in (*OUTSIDE, *_CLOCKS, *_CHANCE)}
+_ANY_SIGN = re.compile(rf"\b({'|'.join(_FIRST_NAMES)}|input|sys|now|utcnow|today|parse_args)\b")
 
 
 def function_called(source: Source, callee: ast.expr) -> str | None:
@@ -108,8 +111,11 @@ def variable_read(source: Source, node: ast.AST) -> str | None:
 
 def taken_by(source: Source, within: ast.AST) -> set[str]:
     """Everything that a piece of code takes from outside, in the words of `World`."""
+    if not _ANY_SIGN.search(source.text):
+        return set()
     found = set()
-    for node in ast.walk(within):
+    parts = [part for part in ast.iter_child_nodes(within) if not is_main_block(part)]
+    for node in (node for part in parts for node in ast.walk(part)):
         found.add(variable_read(source, node))
         if isinstance(node, (ast.Name, ast.Attribute)):
             name = source.full_name(node)

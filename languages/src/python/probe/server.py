@@ -62,7 +62,7 @@ class Server:
 
     def spell(self, case: Any) -> Any:
         project = self.executor.project
-        code = Spelling(case, set(project.namespaces[project.name]) | project.world.modules)
+        code = Spelling(case, project.importable_names() | project.world.modules)
         for patch in sorted(case["patches"], key=lambda patch: ":" in patch["seam"]):
             code.script(patch)
         for call in case["steps"]:

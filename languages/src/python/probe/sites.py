@@ -8,9 +8,7 @@ from typing import Any
 
 from . import trace
 from .phrases import noun, phrase
-from .source import FUNCTIONS, Source, is_docstring, is_main_block
-
-_BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+from .source import BLOCKS, FUNCTIONS, Source, is_docstring, is_main_block, statements
 
 
 def call(name: str, *args: Any) -> ast.Call:
@@ -27,10 +25,19 @@ def is_inert(statement: ast.stmt) -> bool:
 def header(statement: ast.stmt) -> ast.stmt:
     """A statement without the blocks below it."""
     bare = copy.copy(statement)
-    for block in _BLOCKS:
+    for block in BLOCKS:
         if hasattr(bare, block):
-            setattr(bare, block, [header(part) for part in getattr(bare, block)] if block in _BLOCKS[3:] else [])
+            setattr(bare, block, [header(part) for part in getattr(bare, block)] if block in BLOCKS[3:] else [])
     return bare
+
+
+def with_ticks(tree: ast.Module) -> ast.Module:
+    """Makes each call and each turn of a loop use up fuel."""
+    for node in list(statements(tree)):
+        if isinstance(node, (*FUNCTIONS, ast.For, ast.AsyncFor, ast.While)):
+            tick = ast.fix_missing_locations(ast.copy_location(ast.Expr(call(trace.TICK)), node))
+            node.body.insert(int(is_docstring(node.body[0])), tick)
+    return tree
 
 
 class Sites:
@@ -53,7 +60,7 @@ class Counting(ast.NodeTransformer):
     def module(self) -> ast.Module:
         tree = self._source.parse()
         tree.body = self.block(tree.body, "")
-        return ast.fix_missing_locations(tree)
+        return with_ticks(ast.fix_missing_locations(tree))
 
     def block(self, body: list[ast.stmt], context: str) -> list[ast.stmt]:
         counted: list[ast.stmt] = []
@@ -88,8 +95,7 @@ class Counting(ast.NodeTransformer):
         node.body = self.block(node.body, "")
         if isinstance(node, FUNCTIONS):
             # A function's own site counts its calls, which is when a changed signature shows.
-            after_docstring = int(is_docstring(node.body[0]))
-            node.body[after_docstring:after_docstring] = [_hit(site, node), ast.Expr(call(trace.TICK))]
+            node.body.insert(int(is_docstring(node.body[0])), _hit(site, node))
         self._scope.pop()
         self._in_function = was_in_function
 
@@ -101,12 +107,17 @@ class Counting(ast.NodeTransformer):
                 said = f"`{text}` is {str(holds).lower()}"
                 arm.append(_hit(self._add("branch", node, said, phrase(node.test, holds)), node))
         elif isinstance(node, (ast.For, ast.AsyncFor)):
-            arms[0].append(_hit(self._add("branch", node, "the loop is entered", f"there are {noun(node.iter)}"), node))
+            arms[0].append(
+                _hit(
+                    self._add(
+                        "branch", node, "the loop is entered", noun(node.iter) and f"{noun(node.iter)} is not empty"
+                    ),
+                    node,
+                )
+            )
             arms[1].append(_hit(self._add("branch", node, "the loop runs to its end"), node))
-        if isinstance(node, (ast.For, ast.AsyncFor, ast.While)):
-            arms[0].append(ast.Expr(call(trace.TICK)))
         self._expressions(node)
-        for name, arm in zip(_BLOCKS, (*arms, [])):
+        for name, arm in zip(BLOCKS, (*arms, [])):
             if hasattr(node, name):
                 setattr(node, name, arm + self.block(getattr(node, name), f"{context}.{name}"))
         for index, clause in enumerate([*getattr(node, "handlers", ()), *getattr(node, "cases", ())]):
@@ -119,7 +130,7 @@ class Counting(ast.NodeTransformer):
         for name, value in ast.iter_fields(node):
             if name == "test":
                 node.test = self._test(value)
-            elif name not in (*_BLOCKS, "annotation"):
+            elif name not in (*BLOCKS, "annotation"):
                 if isinstance(value, list):
                     value[:] = [self.visit(item) if isinstance(item, ast.AST) else item for item in value]
                 elif isinstance(value, ast.AST):

@@ -9,6 +9,7 @@ import os
 from typing import Iterator
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 _CHANGING = "append extend insert pop popitem remove clear sort reverse add discard update setdefault".split()
 
 
@@ -55,12 +56,20 @@ class Source:
         return sorted(name for name in names if name and not name.startswith("_"))
 
     def _imported_names(self) -> Iterator[tuple[str, str]]:
-        for node in ast.walk(self.tree):
+        for node in statements(self.tree):
             if isinstance(node, ast.Import):
                 yield from ((alias.asname, alias.name) for alias in node.names if alias.asname)
             elif isinstance(node, ast.ImportFrom):
                 origin = "." * node.level + (node.module or "")
                 yield from ((alias.asname or alias.name, f"{origin}.{alias.name}") for alias in node.names)
+
+
+def statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Every statement and clause below a node. This is much quicker than visiting expressions too."""
+    for block in BLOCKS:
+        for statement in getattr(node, block, ()):
+            yield statement
+            yield from statements(statement)
 
 
 def dotted(node: ast.expr) -> str:

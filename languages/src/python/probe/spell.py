@@ -116,7 +116,7 @@ class Spelling:
             return [f"{receiver}.{member}", *([" = ", args[0]] if style == "set" else [])]
         if member in OPERATORS:
             code = OPERATORS[member].format(receiver, *map(flat, args))
-            return f"({code})" if " " in OPERATORS[member] else code
+            return f"({code})" if re.search(" (==|!=|<=?|>=?|in) ", OPERATORS[member]) else code
         return Group(f"{receiver}(" if member == "__call__" else f"{receiver}.{member}(", args, ")")
 
     def construct(self, call: dict[str, Any], values: list[Code]) -> None:

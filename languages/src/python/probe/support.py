@@ -34,6 +34,8 @@ def state(value: Any, parents: tuple[int, ...] = ()) -> Any:
     kind: Any = type(value)
     if kind in _PLAIN:
         return value
+    if kind is str:
+        return steady(value)
     if isinstance(value, enum.Enum):
         return value.name
     if isinstance(value, str):

@@ -115,7 +115,7 @@ class TestFile:
         self.framework = Unittest() if request["framework"] == "unittest" else Pytest()
         patched = any(chosen["case"]["patches"] for chosen in request["tests"])
         self.controlled = bool(project.world.outside) or keeps_state or patched or project.imports_each_time
-        self.reserved = {name for namespace in project.namespaces.values() for name in namespace}
+        self.reserved = project.importable_names()
         self.reserved |= project.world.modules if self.controlled else set()
         self._path: str = request["path"]
         self._imports: set[tuple[str, str]] = set()

@@ -71,8 +71,8 @@ def tested(site: int, value: Any) -> Any:
     return value
 
 
-def switch_on(mutant: int) -> None:
-    setattr(builtins, MUTANT, mutant)
+def switch_on(mutant: int | None) -> None:
+    setattr(builtins, MUTANT, -1 if mutant is None else mutant)
 
 
 vars(builtins).update({HITS: hits, TICK: tick, COMPARE: compare, TESTED: tested, MUTANT: -1})

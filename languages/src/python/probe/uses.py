@@ -8,36 +8,12 @@ import re
 from typing import Any
 
 from . import library, seams
-from .graph import DECLARED, HINT, KINDS, STRONG, WEAK, Graph
+from .definitions import Definitions, declare
+from .graph import HINT, STRONG, WEAK, Graph
 from .library import UNKNOWN
-from .source import FUNCTIONS, Source, dotted, key_of
+from .source import Source, dotted, key_of
 
 _CONVERSION = re.compile(r"%[-+ #0-9.]*([a-zA-Z%])")
-
-
-class Definitions:
-    """Every function and class of the project, by its last name."""
-
-    def __init__(self) -> None:
-        self.functions: dict[str, list[tuple[str, Any]]] = {}
-        self.classes: dict[str, tuple[str, ast.ClassDef]] = {}
-
-    def add(self, body: list[ast.stmt], prefix: str) -> None:
-        for node in body:
-            if isinstance(node, FUNCTIONS):
-                self.functions.setdefault(node.name, []).append((prefix + node.name, node))
-                self.add(node.body, f"{prefix}{node.name}.<locals>.")
-            elif isinstance(node, ast.ClassDef):
-                self.classes[node.name] = (prefix + node.name, node)
-                self.add(node.body, f"{prefix}{node.name}.")
-            else:
-                self.add([part for part in ast.iter_child_nodes(node) if isinstance(part, ast.stmt)], prefix)
-
-    def constructors(self, name: str, depth: int = 0) -> list[tuple[str, Any]]:
-        identity, node = self.classes[name]
-        own = [found for found in self.functions.get("__init__", ()) if found[0] == f"{identity}.__init__"]
-        bases = [base for base in (dotted(base).rpartition(".")[2] for base in node.bases) if base in self.classes]
-        return own or [found for base in bases if depth < 9 for found in self.constructors(base, depth + 1)]
 
 
 class Uses(ast.NodeVisitor):
@@ -56,6 +32,8 @@ class Uses(ast.NodeVisitor):
         self._class: Any = None
         self._receiver = ""
         self._nesting = 0
+        # Variables that hold a function, such as `match = PATTERN.match`.
+        self._aliases: dict[str, str] = {}
 
     def generic_visit(self, node: ast.AST) -> int:
         self._nesting += 1
@@ -114,7 +92,12 @@ class Uses(ast.NodeVisitor):
         for argument in every:
             graph.flow(graph.named(argument.arg, identity), graph.rebind(argument.arg, identity, "local"))
             spread = argument is arguments.vararg or argument is arguments.kwarg
-            self._declare(graph.named(argument.arg, identity), None if spread else argument.annotation)
+            declare(
+                self.graph,
+                self._definitions,
+                graph.named(argument.arg, identity),
+                None if spread else argument.annotation,
+            )
         stored = {part.id for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)}
         shared = {
             name for part in ast.walk(node) if isinstance(part, (ast.Global, ast.Nonlocal)) for name in part.names
@@ -130,37 +113,6 @@ class Uses(ast.NodeVisitor):
         self._prefix, self._receiver, self._nesting = outer
 
     visit_AsyncFunctionDef = visit_FunctionDef
-
-    def _declare(self, node: int, annotation: Any) -> None:
-        graph = self.graph
-        if isinstance(annotation, ast.Constant) and isinstance(annotation.value, str):
-            annotation = ast.Name(annotation.value)
-        if isinstance(annotation, ast.BinOp):
-            self._declare(node, annotation.left)
-            self._declare(node, annotation.right)
-        generic = annotation.value if isinstance(annotation, ast.Subscript) else annotation
-        name = "None" if isinstance(generic, ast.Constant) else dotted(generic).rpartition(".")[2]
-        key = key_of(annotation) if isinstance(annotation, ast.Subscript) else ast.Tuple([])
-        inner = [part for part in getattr(key, "elts", [key]) if getattr(part, "value", None) is not Ellipsis]
-        if name in KINDS or name == "Optional":
-            graph.is_a(node, KINDS.get(name, "null"), DECLARED)
-        elif name in self._definitions.classes:
-            graph.add(node, "class", self._definitions.classes[name][0])
-            graph.is_a(node, "object", DECLARED)
-        if name == "Literal":
-            graph.literals(node, map(self.known, inner))
-        elif KINDS.get(name) == "map" and len(inner) == 2:
-            key_node = graph.fresh()
-            self._declare(key_node, inner[0])
-            self._declare(graph.child(node, "item", key_node), inner[1])
-        elif name != "Callable":
-            for position, part in enumerate(inner):
-                if name in ("Optional", "Union"):
-                    self._declare(node, part)
-                elif len(inner) > 1:
-                    self._declare(graph.child(node, "field", position, False), part)
-                else:
-                    self._declare(graph.child(node, "element"), part)
 
     def _assign(self, target: ast.expr, value: int) -> None:
         graph = self.graph
@@ -189,11 +141,13 @@ class Uses(ast.NodeVisitor):
         value = self.visit(node.value)
         for target in node.targets:
             self._assign(target, value)
+            if isinstance(target, ast.Name) and isinstance(node.value, ast.Attribute):
+                self._aliases[target.id] = node.value.attr
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> None:
         if node.value is not None:
             self._assign(node.target, self.visit(node.value))
-        self._declare(self.visit(node.target), node.annotation)
+        declare(self.graph, self._definitions, self.visit(node.target), node.annotation)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> None:
         self.visit(ast.BinOp(node.target, node.op, node.value))
@@ -426,6 +380,7 @@ class Uses(ast.NodeVisitor):
     def visit_Call(self, node: ast.Call) -> int:
         graph, callee = self.graph, node.func
         name = callee.attr if isinstance(callee, ast.Attribute) else dotted(callee)
+        name = self._aliases.get(name, name) if isinstance(callee, ast.Name) else name
         args = [self.visit(argument) for argument in node.args]
         keywords = {keyword.arg or "": self.visit(keyword.value) for keyword in node.keywords}
         if args and "key" in keywords:
