@@ -6,7 +6,7 @@ use refactor_schemas::session::{Nothing, Voided};
 use refactor_schemas::settings::{Approval, Run, Settings};
 use refactor_schemas::{Exit, Failure};
 
-use super::{Draft, Driver};
+use super::{Draft, Driver, amendments};
 use crate::config;
 use crate::edges::Response;
 use crate::ledger::Proposal;
@@ -60,6 +60,7 @@ impl Driver {
                 let passes = ledger.proposal(review).is_none_or(Proposal::passes_by_rule);
                 Some(Response::Decide(Decision::plain(if passes { Ruling::Approve } else { Ruling::Skip })))
             }
+            Body::Review(review) => amendments::lost(ledger, review).map(Response::Decide),
             job if job.is_job() && settings.run == Run::Sandbox => Some(Response::Allow),
             _ => None,
         }

@@ -1,5 +1,6 @@
 //! The driver performs the effect of each phase, and feeds what comes of it to the machine and the journal.
 
+mod amendments;
 mod deciding;
 mod gates;
 mod needs;

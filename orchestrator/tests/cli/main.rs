@@ -3,7 +3,13 @@
 
 mod bad_input;
 mod commands;
+#[cfg(target_os = "linux")]
+mod kills;
+#[cfg(unix)]
+mod recovery;
 mod settings;
+#[cfg(unix)]
+mod snapshot;
 mod support;
 #[cfg(unix)]
 mod terminal;

@@ -49,7 +49,7 @@ impl Project {
         let path = std::env::join_paths([python.parent().unwrap(), "/usr/bin".as_ref(), "/bin".as_ref()]).unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_refactor"));
         command.args(shlex::split(line).unwrap()).current_dir(self.path(""));
-        command.env_clear().env("HOME", self.home.path()).env("PATH", path);
+        command.env_clear().env("HOME", self.home.path()).env("TMPDIR", self.home.path()).env("PATH", path);
         command
     }
 
