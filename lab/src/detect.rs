@@ -22,6 +22,8 @@ pub struct Detected {
     pub interpreter: PathBuf,
     /// Every framework of the language, best first.
     pub frameworks: Vec<String>,
+    /// Those of them that the interpreter does not have.
+    pub missing: Vec<String>,
     /// Whether the project shows signs of exactly one.
     pub framework_is_clear: bool,
     pub test_dir: String,
@@ -42,6 +44,7 @@ pub fn detect(
     frameworks.sort_by_key(|name| (!habits.frameworks.contains(name), !runtime.frameworks.contains(name)));
     Ok(Detected {
         interpreter: runtime.executable,
+        missing: frameworks.iter().filter(|name| !runtime.frameworks.contains(name)).cloned().collect(),
         frameworks,
         framework_is_clear: habits.frameworks.len() == 1,
         test_dir: test_dir(root, &tests),

@@ -28,6 +28,22 @@ impl Lab {
         Ok(TestRun { passed: first.passed + second.passed, skipped: first.skipped + second.skipped, ..second })
     }
 
+    /// As [`Self::run_tests`] on the project as it is. Of a red run it also finds whether the pinned files are to blame.
+    pub fn try_net(&self, pinned: &[String]) -> Result<TestRun, Failure> {
+        let run = self.run_tests(&[], pinned)?;
+        let copy = || Scratch::copy_of(&self.root, &[]);
+        if run.green || pinned.is_empty() || !self.run_test_files(&copy()?, pinned, &[])?.green {
+            return Ok(run);
+        }
+        let without = copy()?;
+        // Behind a link, a file of the copy is the user's own.
+        let files = pinned.iter().filter_map(|path| without.project().join(path).canonicalize().ok());
+        for path in files.filter(|path| path.starts_with(without.project())) {
+            fs::remove_file(&path).map_err(|error| Failure::io("remove", &path, &error))?;
+        }
+        Ok(TestRun { red_without_pinned: run.is_no_redder_than(&self.run_test_command(&without)?), ..run })
+    }
+
     /// Runs these files with `test_framework`. `env` overrides the sandbox's variables and the language's.
     pub fn run_test_files(
         &self,

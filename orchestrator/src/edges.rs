@@ -110,7 +110,7 @@ impl Runner for RealLab {
     }
 
     fn test(&self, settings: &Settings, job: &TestJob) -> Result<TestRun, Failure> {
-        self.with(settings).run_tests(&[], &job.pinned)
+        self.with(settings).try_net(&job.pinned)
     }
 }
 

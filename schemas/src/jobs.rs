@@ -101,4 +101,13 @@ pub struct TestRun {
     pub failed: Vec<String>,
     /// The end of a red run's output.
     pub output: String,
+    /// Only the project's own tests fail, and they do so without the pinned files too.
+    #[serde(default)]
+    pub red_without_pinned: bool,
+}
+
+impl TestRun {
+    pub fn is_no_redder_than(&self, other: &Self) -> bool {
+        self.green || (!other.green && self.failed.iter().all(|name| other.failed.contains(name)))
+    }
 }

@@ -52,6 +52,7 @@ fn with_no_signs_the_interpreter_decides_and_no_code_of_the_project_runs() {
     let expected = Detected {
         interpreter: root.path().join("my env/bin/python"),
         frameworks: vec!["unittest".into(), "pytest".into()],
+        missing: vec!["pytest".into()],
         framework_is_clear: false,
         test_dir: "tests".into(),
         test_command: String::new(),

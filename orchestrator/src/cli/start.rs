@@ -95,6 +95,13 @@ fn open(context: &Context, targets: Vec<Target>, flags: &Given) -> Result<(Openi
         settings.entry("test_framework".into()).or_insert(json!(best));
     }
     Page::of(&format!("{} runs with {}.", language.name(), detected.interpreter.display())).say();
+    for key in ["test_framework", "test_command"] {
+        let value = given.get(key).or(offered.get(key)).map(typed).unwrap_or_default();
+        if let Some(name) = detected.missing.iter().find(|name| value.split_whitespace().any(|word| word == *name)) {
+            Page::of(&format!("It does not have {name}, which `{key}` needs. Install it, or change that setting."))
+                .say();
+        }
+    }
     let digest = project_file.as_ref().map(Digest::of);
     let opening =
         Opening { targets, mock: false, given, offered, frameworks: detected.frameworks, project_file: digest };

@@ -1,14 +1,15 @@
 //! The gates around a stage, and the requests that begin its iterations. A stage cannot declare itself finished.
 
+use refactor_schemas::jobs::TestRun;
 use refactor_schemas::message::{Body, Party};
 use refactor_schemas::needs::{Done, Request, TestJob};
 use refactor_schemas::session::Gate;
 use refactor_schemas::{Exit, Failure};
-use refactor_stages::CHARACTERISE;
+use refactor_stages::{CHARACTERISE, Exchange};
 
 use super::{Draft, Driver};
 use crate::config;
-use crate::ledger::End;
+use crate::ledger::{End, Iteration, Ledger, Proposal};
 use crate::machine::Spot;
 
 impl Driver {
@@ -25,7 +26,7 @@ impl Driver {
 
     /// The machine gets here only with every request answered. What remains is that there is a net, and it is green.
     pub(super) fn leave(&mut self, at: Spot) -> Result<(), Failure> {
-        let (ledger, pins) = (self.ledger(), at.stage == CHARACTERISE);
+        let (ledger, pins) = (Ledger(self.session.entries()), at.stage == CHARACTERISE);
         let (pinned, mut iterations) = (ledger.earlier().pinned, ledger.iterations());
         iterations.retain(|iteration| iteration.unit.step.is_none() == pins);
         let failure = iterations.iter().find_map(|iteration| match iteration.end {
@@ -43,11 +44,26 @@ impl Driver {
         }
         if wrote && !(pinned.is_empty() && config::as_frozen(&self.session)?.test_command.is_empty()) {
             match ledger.exchanges().pop() {
+                Some(Exchange { reply: Body::TestRun(run), .. }) if !run.green && was_red(&run, &iterations) => {
+                    self.edges.person.tell("The project's own tests were red already, so no verdict can be `same`.");
+                }
                 Some(exchange) => require_green(at, &exchange.reply)?,
                 None => return self.post(Draft::new(Party::Orchestrator, &Body::Test(TestJob { pinned }))),
             }
         }
         self.post(Draft::new(Party::Orchestrator, &Body::Gate(Gate { skipped: false })))
+    }
+}
+
+/// Whether the tests failed in this way before the stage's writes. A change is judged `differs` if it made them.
+fn was_red(run: &TestRun, iterations: &[Iteration<'_>]) -> bool {
+    let last = iterations.iter().rev().find_map(|iteration| match iteration.end {
+        End::Written { proposal, .. } => Some(proposal),
+        _ => None,
+    });
+    match last {
+        Some(Proposal::Change(_, judgement)) => run.is_no_redder_than(&judgement.tests),
+        _ => run.red_without_pinned,
     }
 }
 

@@ -38,6 +38,14 @@ fn code_that_hangs_or_exits_at_import_is_reported_and_tried_again_on_resume() {
 }
 
 #[test]
+fn a_missing_test_framework_is_named_before_any_work() {
+    let project = Project::shop();
+    let mut python = std::process::Command::new(refactor_examples::python_with_pytest());
+    assert!(python.args(["-m", "venv", "--without-pip"]).arg(project.path(".venv")).status().unwrap().success());
+    assert!(project.text("start shop.py --set test_command=pytest").contains("does not have pytest"));
+}
+
+#[test]
 fn a_file_that_cannot_be_pinned_is_left_unchanged() {
     let project = Project::shop();
     project.write("exits.py", &format!("{SHOP}raise SystemExit\n"));

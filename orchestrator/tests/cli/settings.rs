@@ -95,8 +95,10 @@ fn a_wrong_setting_is_named_before_anything_is_stored() {
 }
 
 #[test]
-fn red_tests_hold_the_exit_gate() {
+fn only_tests_that_the_stage_turned_red_hold_the_exit_gate() {
+    let start = "start shop.py --set approval=verified --set stages=1 --set";
+    assert!(Project::shop().text(&format!("{start} test_command=false")).contains("red already"));
     let project = Project::shop();
-    project.run("start shop.py --set approval=verified --set stages=1 --set test_command=false", 1).says("cannot end");
+    project.run(&format!("{start} 'test_command=! ls tests/test_*'"), 1).says("cannot end");
     project.run("resume --reconfigure --set test_command=", 0);
 }
