@@ -4,18 +4,42 @@ use std::collections::BTreeMap;
 
 use refactor_schemas::advice::NameQuestion;
 use refactor_schemas::message::Body;
-use refactor_schemas::needs::{Decision, Review, Ruling};
+use refactor_schemas::needs::{Answers, Decision, Question, Review, Ruling};
 
 use crate::ledger::Ledger;
 
-/// The amendments that an interruption took from this iteration, as a rejection of the new plan. That has the plan
-/// shown again with them in it, and approves nothing.
-pub(super) fn lost(ledger: Ledger<'_>, review: &Review) -> Option<Decision> {
+/// A rejection of the new plan, which has it shown again with the amendments in it, and approves nothing.
+pub(super) fn for_plan(ledger: Ledger<'_>, review: &Review) -> Option<Decision> {
+    let mut names = lost(ledger)?;
+    names.retain(|id, _| review.items.iter().any(|item| item.id == *id));
+    let decision = Decision {
+        drop: names.iter().filter(|(_, name)| name.is_none()).map(|(id, _)| id.clone()).collect(),
+        names: names.into_iter().filter_map(|(id, name)| Some((id, name?))).collect(),
+        note: Some("as amended before the analysis was done again".into()),
+        ..Decision::plain(Ruling::Reject)
+    };
+    decision.amends().then_some(decision)
+}
+
+/// The person's own names, for the first questions after the interruption. Later ones are about refused names.
+pub(super) fn for_questions(ledger: Ledger<'_>, questions: &[Question]) -> Option<Answers> {
+    let mut since = ledger.messages().rev().take_while(|message| !interrupts(&message.body));
+    let mut values = lost(ledger).filter(|_| !since.any(|message| matches!(message.body, Body::Answers(_))))?;
+    values.retain(|id, _| questions.iter().any(|question| question.id == *id));
+    (!values.is_empty()).then_some(Answers { more: values.len() < questions.len(), values })
+}
+
+fn interrupts(body: &Body) -> bool {
+    matches!(body, Body::Voided(_) | Body::Halted(_) | Body::Undone(_))
+}
+
+/// What an interruption took from this iteration, by today's ids: a name, or none for a dropped item.
+fn lost(ledger: Ledger<'_>) -> Option<BTreeMap<String, Option<String>>> {
     let (mut asked, mut given, mut interrupted) = (None, Vec::new(), false);
     for message in ledger.messages().skip(usize::try_from(ledger.request()?).ok()?) {
         match &message.body {
             Body::Advise(request) => asked = Some(request.names.as_slice()),
-            Body::Voided(_) | Body::Halted(_) | Body::Undone(_) => interrupted = true,
+            body if interrupts(body) => interrupted = true,
             Body::Decision(decision) => {
                 interrupted = false;
                 given.push((asked, decision));
@@ -31,16 +55,10 @@ pub(super) fn lost(ledger: Ledger<'_>, review: &Review) -> Option<Decision> {
         let named = decision.names.iter().map(|(id, name)| (id, Some(name)));
         for (id, name) in decision.drop.iter().map(|id| (id, None)).chain(named) {
             let id = then.zip(asked).map_or(Some(id), |(then, now)| renumbered(id, then, now));
-            names.extend(id.filter(|id| review.items.iter().any(|item| item.id == **id)).map(|id| (id, name)));
+            names.extend(id.map(|id| (id.clone(), name.cloned())));
         }
     }
-    let decision = Decision {
-        drop: names.iter().filter(|(_, name)| name.is_none()).map(|(id, _)| (*id).clone()).collect(),
-        names: names.into_iter().filter_map(|(id, name)| Some((id.clone(), name?.clone()))).collect(),
-        note: Some("as amended before the analysis was done again".into()),
-        ..Decision::plain(Ruling::Reject)
-    };
-    decision.amends().then_some(decision)
+    Some(names)
 }
 
 /// Items are numbered by position, which an edit shifts. One is known again by its line of code, and by its rank

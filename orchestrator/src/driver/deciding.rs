@@ -26,6 +26,9 @@ impl Driver {
         if let Some(response) = self.by_rule(&settings) {
             return self.settle(Party::Rule, response);
         }
+        if let Some(answers) = amendments::for_questions(self.ledger(), &pending.questions) {
+            return self.settle(Party::Person, Response::Answer(answers));
+        }
         if !self.edges.person.is_present() || (pending.kind == Kind::Run && settings.run == Run::Manual) {
             return Ok(false);
         }
@@ -60,7 +63,7 @@ impl Driver {
                 let passes = ledger.proposal(review).is_none_or(Proposal::passes_by_rule);
                 Some(Response::Decide(Decision::plain(if passes { Ruling::Approve } else { Ruling::Skip })))
             }
-            Body::Review(review) => amendments::lost(ledger, review).map(Response::Decide),
+            Body::Review(review) => amendments::for_plan(ledger, review).map(Response::Decide),
             job if job.is_job() && settings.run == Run::Sandbox => Some(Response::Allow),
             _ => None,
         }

@@ -185,7 +185,7 @@ fn nothing_is_written_through_a_link_that_leaves_the_project() {
         fs::remove_file(project.path(name)).unwrap();
         symlink(outside.path(name), project.path(name)).unwrap();
     }
-    project.approve(&result, 6).says("symbolic link");
+    project.approve(&result, 2).says("is a link");
     outside.write("refactor.toml", "");
     project.run("resume --restore-config", 6).says("symbolic link");
     outside.write("refactor.toml", SETTINGS);
