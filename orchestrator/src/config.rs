@@ -9,7 +9,7 @@ use refactor_schemas::settings::{Given, Settings, Vocabulary, typed};
 use refactor_schemas::{Digest, Exit, Failure};
 use refactor_sessions::{FORMAT, read};
 use refactor_stages::steps::STEPS;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::ledger::Ledger;
 use crate::{Session, diff};
@@ -140,7 +140,10 @@ impl Drift {
         let (then, mut now) = (given(&self.then)?, given(&self.now)?);
         if self.now.is_some() || self.path.ends_with(PROJECT_FILE) {
             let defaults = proposed(&Opening { given: Given::new(), ..opening.clone() });
-            for (key, default) in defaults.into_iter().filter(|(key, _)| key != "run" && then.contains_key(key)) {
+            let has_default = |key: &str, value: &Value| key != "run" && vocabulary().check_entry(key, value).is_ok();
+            for (key, default) in
+                defaults.into_iter().filter(|(key, value)| has_default(key, value) && then.contains_key(key))
+            {
                 now.entry(key).or_insert(default);
             }
         }

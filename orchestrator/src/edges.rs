@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use refactor_engine::Project;
-use refactor_lab::{Lab, Permits};
+use refactor_lab::{Detected, Lab, Permits};
+use refactor_languages::Language;
 use refactor_schemas::Failure;
 use refactor_schemas::jobs::{JudgeJob, Judgement, Net, PinJob, TestRun};
 use refactor_schemas::needs::{Advice, AdviceRequest, Answers, Decision, TestJob};
@@ -38,6 +39,7 @@ pub trait Stages {
 }
 
 pub trait Runner {
+    fn detect(&self, language: &dyn Language, interpreter: &str) -> Result<Detected, Failure>;
     fn pin(&self, settings: &Settings, job: &PinJob) -> Result<Net, Failure>;
     fn judge(&self, settings: &Settings, job: &JudgeJob) -> Result<Judgement, Failure>;
     fn test(&self, settings: &Settings, job: &TestJob) -> Result<TestRun, Failure>;
@@ -101,6 +103,10 @@ impl RealLab {
 }
 
 impl Runner for RealLab {
+    fn detect(&self, language: &dyn Language, interpreter: &str) -> Result<Detected, Failure> {
+        refactor_lab::detect(&self.root, language, interpreter, self.permits)
+    }
+
     fn pin(&self, settings: &Settings, job: &PinJob) -> Result<Net, Failure> {
         self.with(settings).pin(job)
     }

@@ -8,6 +8,7 @@ mod edges;
 mod evidence;
 mod ledger;
 mod machine;
+mod mock;
 mod pending;
 mod screens;
 mod summary;

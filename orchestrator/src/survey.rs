@@ -9,7 +9,7 @@ use refactor_sessions::Store;
 use crate::ledger::Ledger;
 use crate::machine::Phase;
 use crate::pending::{changed, describe, reads_of};
-use crate::{Session, config};
+use crate::{Session, config, mock};
 
 /// The newest session that is real, or the newest that is mock. The two never stand in for each other.
 pub fn latest(store: &Store, mock: bool) -> Result<Option<Session>, Failure> {
@@ -41,8 +41,10 @@ pub fn state(session: &Session, now: DateTime<Utc>) -> Result<State, Failure> {
 /// The report on every session but `own`.
 pub fn survey(store: &Store, own: &str, now: DateTime<Utc>) -> Result<Survey, Failure> {
     let mut survey = Survey { sessions: Vec::new(), damaged: Vec::new() };
-    for id in store.ids()?.iter().filter(|id| *id != own) {
-        match Session::open(store, id).and_then(|session| report_on(&session, now)) {
+    let walk = Store { root: store.root.join(mock::FOLDER) };
+    let others = store.ids()?.into_iter().filter(|id| id != own).map(|id| (store, id));
+    for (store, id) in others.chain(walk.ids()?.into_iter().map(|id| (&walk, id))) {
+        match Session::open(store, &id).and_then(|session| report_on(&session, now)) {
             Ok(report) => survey.sessions.extend(report),
             Err(failure) => survey.damaged.push(failure.cause),
         }

@@ -8,6 +8,7 @@ mod failure;
 pub mod jobs;
 pub mod message;
 pub mod needs;
+pub mod scenario;
 pub mod session;
 pub mod settings;
 pub mod validate;

@@ -182,6 +182,11 @@ impl Vocabulary {
         Ok(value)
     }
 
+    /// Checks a top-level entry of a settings file, which may be a table.
+    pub fn check_entry(&self, key: &str, value: &Value) -> Result<(), String> {
+        flatten(json!({key: value})).iter().try_for_each(|(key, value)| self.check(key, value))
+    }
+
     fn check(&self, key: &str, value: &Value) -> Result<(), String> {
         let keys = Settings::default().given();
         if !keys.contains_key(key) {

@@ -37,6 +37,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::scenario::Scenario;
     use crate::settings::Settings;
 
     fn pin() -> Value {
@@ -73,8 +74,9 @@ mod tests {
     fn the_committed_schemas_are_current() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("json");
         let messages = KINDS.iter().map(|kind| (kind.name, (kind.schema)()));
+        let files = [("settings", schemars::schema_for!(Settings)), ("scenario", schemars::schema_for!(Scenario))];
         let mut wanted = BTreeMap::new();
-        for (name, schema) in messages.chain([("settings", schemars::schema_for!(Settings))]) {
+        for (name, schema) in messages.chain(files) {
             jsonschema::validator_for(schema.as_value()).unwrap();
             wanted.insert(folder.join(format!("{name}.json")), serde_json::to_string_pretty(&schema).unwrap() + "\n");
         }

@@ -46,6 +46,12 @@ pub enum Command {
     Undo,
     /// End the session; what was written stays
     Abort,
+    /// Play scenarios with scripted replies, and score them. No code runs
+    Mock {
+        /// The name of a bundled scenario, or a file. With none, all that are bundled
+        #[arg(value_name = "SCENARIO")]
+        scenarios: Vec<String>,
+    },
     /// Let this project's refactor.toml, as it is now, switch on approval = "verified"
     Trust,
 }
@@ -53,11 +59,14 @@ pub enum Command {
 #[derive(Args, Default)]
 pub struct Start {
     /// A file, a folder or FILE::Symbol
-    #[arg(value_name = "TARGET", required_unless_present = "demo")]
+    #[arg(value_name = "TARGET", required_unless_present_any = ["demo", "mock"])]
     pub targets: Vec<String>,
     /// Work on a copy of a bundled legacy program, in a new folder
     #[arg(long, conflicts_with = "targets")]
     pub demo: bool,
+    /// Walk through a scenario, such as `straight`. No code runs, and yours is not touched
+    #[arg(long, value_name = "SCENARIO", conflicts_with_all = ["targets", "demo"])]
+    pub mock: Option<String>,
     /// Do not offer to continue an open session
     #[arg(long)]
     pub new: bool,

@@ -1,7 +1,6 @@
 //! `refactor start --demo`: a real session on a copy of a bundled program.
 
 use std::fs;
-use std::path::Path;
 
 use refactor_examples::DEMOS;
 use refactor_schemas::Failure;
@@ -24,9 +23,7 @@ pub fn start(context: &Context, args: Start) -> Result<Output, Failure> {
         demo.files.extract(&folder)
     };
     copy().map_err(|error| Failure::io("make", &folder, &error))?;
-    let here = Path::new(".").canonicalize().unwrap_or_default();
-    let inside =
-        Context::new(Some(folder.strip_prefix(here).unwrap_or(&folder)), context.permits, context.interactive)?;
+    let inside = context.inside(&folder)?;
     Page::of(&format!("The demo is in {}. Commands reach it as `{} ...`.", folder.display(), inside.program)).say();
     start::start(&inside, &Start { targets: vec![demo.target.into()], ..args })
 }

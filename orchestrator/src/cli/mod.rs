@@ -3,6 +3,7 @@
 mod args;
 mod demo;
 mod interrupt;
+mod mock;
 mod output;
 mod session;
 mod start;
@@ -11,17 +12,22 @@ mod trust;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::rc::Rc;
 
-use args::{Cli, Command};
+use args::{Cli, Command, Start};
+use chrono::{DateTime, Utc};
 use clap::Parser;
+pub(crate) use mock::{run_scripted, scripted_command};
 use output::Output;
 use refactor_lab::Permits;
+use refactor_schemas::scenario::Scenario;
 use refactor_schemas::settings::Given;
 use refactor_schemas::{Exit, Failure};
 use refactor_sessions::Store;
 
 use crate::config::{self, PROJECT_FILE};
 use crate::edges::{Edges, Response};
+use crate::mock::{Cues, FOLDER, script};
 use crate::screens::prompts::Terminal;
 
 /// Where a command runs, and with which global flags.
@@ -33,6 +39,9 @@ struct Context {
     program: String,
     permits: Permits,
     interactive: bool,
+    /// What scripts the edges, in mock mode.
+    scenario: Option<Rc<Scenario>>,
+    cues: Option<Rc<Cues>>,
 }
 
 pub fn main() -> ExitCode {
@@ -53,19 +62,24 @@ pub fn main() -> ExitCode {
 fn dispatch(cli: Cli) -> Result<Output, Failure> {
     let permits = Permits { allow_network: cli.allow_network, unconfined: cli.unconfined };
     let interactive = !cli.json && io::stdin().is_terminal() && io::stderr().is_terminal();
-    let context = &Context::new(cli.folder.as_deref(), permits, interactive)?;
-    match cli.command {
+    perform(&Context::new(cli.folder.as_deref(), permits, interactive)?, cli.command)
+}
+
+fn perform(context: &Context, command: Command) -> Result<Output, Failure> {
+    match command {
+        Command::Start(ref args @ Start { mock: Some(ref name), .. }) => mock::walk(context, name, args),
         Command::Start(args) if args.demo => demo::start(context, args),
         Command::Start(args) => start::start(context, &args),
         Command::Resume(args) => session::resume(context, &args),
         Command::Status => session::status(context),
         Command::Log => session::log(context),
-        Command::Approve(args) => session::approve(context, args),
-        Command::Reject(args) => session::reject(context, args),
-        Command::Answer(args) => session::answer(context, args),
+        Command::Approve(args) => session::approve(&mock::addressed(context, &args.digest)?, args),
+        Command::Reject(args) => session::reject(&mock::addressed(context, &args.request.digest)?, args),
+        Command::Answer(args) => session::answer(&mock::addressed(context, &args.digest)?, args),
         Command::Run => session::respond(context, "", |_| Response::Allow),
         Command::Undo => session::undo(context),
         Command::Abort => session::abort(context),
+        Command::Mock { scenarios } => mock::score(context, scenarios),
         Command::Trust => trust::trust(&context.store.root),
     }
 }
@@ -79,11 +93,36 @@ impl Context {
         let program = elsewhere.map_or("refactor".into(), |path| {
             format!("refactor -C {}", shlex::try_quote(&path.to_string_lossy()).unwrap_or_default())
         });
-        Ok(Self { folder, store: Store { root }, program, permits, interactive })
+        let scenario = root.ends_with(FOLDER).then(|| mock::kept_scenario(&root).map(Rc::new)).transpose()?;
+        Ok(Self { folder, store: Store { root }, program, permits, interactive, scenario, cues: None })
+    }
+
+    /// The same flags, for a project that this program has laid out.
+    fn inside(&self, folder: &Path) -> Result<Self, Failure> {
+        let here = Path::new(".").canonicalize().unwrap_or_default();
+        let inside = Self::new(Some(folder.strip_prefix(here).unwrap_or(folder)), self.permits, self.interactive)?;
+        Ok(Self { cues: self.cues.clone(), ..inside })
+    }
+
+    fn is_mock(&self) -> bool {
+        self.store.root.ends_with(FOLDER)
+    }
+
+    fn now(&self) -> DateTime<Utc> {
+        (self.edges().clock)()
+    }
+
+    fn tell(&self, news: &str) {
+        self.edges().person.tell(news);
     }
 
     fn edges(&self) -> Edges {
-        Edges::real(&self.store.root, self.permits, Box::new(Terminal { is_present: self.interactive }))
+        let mut edges =
+            Edges::real(&self.store.root, self.permits, Box::new(Terminal { is_present: self.interactive }));
+        if let Some(scenario) = &self.scenario {
+            script(&mut edges, scenario, self.cues.as_ref(), &self.store);
+        }
+        edges
     }
 }
 

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use chrono::Utc;
 use console::Style;
 use refactor_schemas::message::Body;
 use refactor_schemas::session::State;
@@ -43,7 +42,7 @@ impl Output {
     /// Where a session stands, and what to type next. `just_ran` means that this process has been working on it.
     pub fn standing(context: &Context, session: &Session, just_ran: bool) -> Result<Self, Failure> {
         let ledger = Ledger(session.entries());
-        let state = survey::state(session, if just_ran { ledger.last_activity() } else { Utc::now() })?;
+        let state = survey::state(session, if just_ran { ledger.last_activity() } else { context.now() })?;
         let (id, phase, program) = (&session.id, ledger.phase(), &context.program);
         let pending = if state == State::Waiting { Pending::of(session)? } else { None };
         let mut json = json!({

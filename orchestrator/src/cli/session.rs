@@ -21,7 +21,7 @@ use crate::screens::{Page, log};
 use crate::{Session, config, survey};
 
 pub fn status(context: &Context) -> Result<Output, Failure> {
-    let Some(session) = survey::latest(&context.store, false)? else { return Ok(Output::no_session()) };
+    let Some(session) = survey::latest(&context.store, context.is_mock())? else { return Ok(Output::no_session()) };
     let output = Output::standing(context, &session, false)?;
     Ok(match config::refuse_drift(&session) {
         Err(drift) if !Ledger(session.entries()).phase().is_over() => output.failing(drift),
@@ -30,7 +30,7 @@ pub fn status(context: &Context) -> Result<Output, Failure> {
 }
 
 pub fn log(context: &Context) -> Result<Output, Failure> {
-    let Some(session) = survey::latest(&context.store, false)? else { return Ok(Output::no_session()) };
+    let Some(session) = survey::latest(&context.store, context.is_mock())? else { return Ok(Output::no_session()) };
     let (lines, mut page) = (log::lines(Ledger(session.entries())), Page::default());
     for line in &lines {
         page.line(&format!("{}  {}", line.at.with_timezone(&Local).format("%Y-%m-%d %H:%M:%S"), line.what));
@@ -112,7 +112,9 @@ pub fn respond(
 }
 
 pub fn undo(context: &Context) -> Result<Output, Failure> {
-    let has_write = |ledger: Ledger<'_>| ledger.opening().is_some_and(|it| !it.mock) && ledger.last_write().is_some();
+    let has_write = |ledger: Ledger<'_>| {
+        ledger.opening().is_some_and(|it| it.mock == context.is_mock()) && ledger.last_write().is_some()
+    };
     let nothing = || Failure::new(Exit::Refused, "There is no written change to take back.", "See `refactor log`.");
     let mut driver = take(context, || survey::newest_that(&context.store, has_write))?.ok_or_else(nothing)?;
     let files = driver.undo()?;
@@ -150,7 +152,7 @@ pub fn go_on(
 }
 
 fn take_latest(context: &Context) -> Result<Option<Driver>, Failure> {
-    take(context, || survey::latest(&context.store, false))
+    take(context, || survey::latest(&context.store, context.is_mock()))
 }
 
 /// Reads the journal only under the lock, and leaves a project without sessions as it is.
@@ -169,7 +171,7 @@ fn missing() -> Output {
 
 fn expired(context: &Context, session: &Session) -> Result<Output, Failure> {
     let window = config::as_frozen(session)?.resume_window;
-    let is_ahead = Ledger(session.entries()).last_activity() > Local::now();
+    let is_ahead = Ledger(session.entries()).last_activity() > context.now();
     let when = if is_ahead { "ahead of the clock, which may have been set back" } else { "ago" };
     Ok(Output::standing(context, session, false)?.failing(Failure::new(
         Exit::Refused,

@@ -1,6 +1,5 @@
 //! `refactor start`. Whatever can be wrong with the input is found before anything is stored.
 
-use chrono::Utc;
 use refactor_engine::Project;
 use refactor_languages::language_of;
 use refactor_schemas::code::Target;
@@ -17,7 +16,6 @@ use crate::config::{self, PROJECT_FILE};
 use crate::driver::Driver;
 use crate::ledger::Ledger;
 use crate::pending::Pending;
-use crate::screens::Page;
 use crate::screens::prompts::{menu, settled};
 use crate::{Session, survey};
 
@@ -25,12 +23,12 @@ pub fn start(context: &Context, args: &Start) -> Result<Output, Failure> {
     let flags = overrides(&args.set)?;
     let (opening, project_file) = open(context, targets(context, &args.targets)?, &flags)?;
     let lock = context.store.lock()?;
-    let earlier = if args.new { None } else { survey::latest(&context.store, false)? };
+    let earlier = if args.new { None } else { survey::latest(&context.store, context.is_mock())? };
     if let Some(session) = earlier.filter(|session| !Ledger(session.entries()).phase().is_over()) {
         if continues(context, &session, &opening, &flags)? {
             return go_on(context, &mut Driver::new(session, lock, context.edges()), |_| Ok(()));
         }
-        Page::of(&format!("Session {} is kept, and a new one starts.", session.id)).say();
+        context.tell(&format!("Session {} is kept, and a new one starts.", session.id));
     }
     begin(context, lock, opening, project_file.as_deref())
 }
@@ -51,7 +49,7 @@ fn begin(context: &Context, lock: Lock, opening: Opening, project_file: Option<&
 /// Whether to continue an unfinished session. Without a terminal, the same command line means yes.
 fn continues(context: &Context, session: &Session, opening: &Opening, flags: &Given) -> Result<bool, Failure> {
     let ledger = Ledger(session.entries());
-    if !session.is_local() || survey::state(session, Utc::now())? == State::Expired {
+    if !session.is_local() || survey::state(session, context.now())? == State::Expired {
         return Ok(false);
     }
     let open = format!("Session {} is open ({}).", session.id, ledger.phase());
@@ -78,14 +76,14 @@ fn open(context: &Context, targets: Vec<Target>, flags: &Given) -> Result<(Openi
     if !trust::is_trusted(root)?
         && let Some(notice) = config::withhold_untrusted(&mut given, flags)
     {
-        Page::of(notice).say();
+        context.tell(notice);
     }
     given.extend(flags.clone());
     let language = targets.first().and_then(|target| language_of(&target.path)).ok_or_else(|| {
         Failure::new(Exit::BadInput, "The targets hold no function or class.", "Name a file that has some.")
     })?;
     let interpreter = given.get("interpreter").map(typed).unwrap_or_default();
-    let detected = refactor_lab::detect(root, language, &interpreter, context.permits)?;
+    let detected = context.edges().lab.detect(language, &interpreter)?;
     let mut offered = Given::from([
         ("test_dir".into(), json!(detected.test_dir)),
         ("test_command".into(), json!(detected.test_command)),
@@ -94,17 +92,22 @@ fn open(context: &Context, targets: Vec<Target>, flags: &Given) -> Result<(Openi
         let settings = if detected.framework_is_clear { &mut given } else { &mut offered };
         settings.entry("test_framework".into()).or_insert(json!(best));
     }
-    Page::of(&format!("{} runs with {}.", language.name(), detected.interpreter.display())).say();
+    context.tell(&format!("{} runs with {}.", language.name(), detected.interpreter.display()));
     for key in ["test_framework", "test_command"] {
         let value = given.get(key).or(offered.get(key)).map(typed).unwrap_or_default();
         if let Some(name) = detected.missing.iter().find(|name| value.split_whitespace().any(|word| word == *name)) {
-            Page::of(&format!("It does not have {name}, which `{key}` needs. Install it, or change that setting."))
-                .say();
+            context.tell(&format!("It does not have {name}, which `{key}` needs. Install it, or change that setting."));
         }
     }
     let digest = project_file.as_ref().map(Digest::of);
-    let opening =
-        Opening { targets, mock: false, given, offered, frameworks: detected.frameworks, project_file: digest };
+    let opening = Opening {
+        targets,
+        mock: context.is_mock(),
+        given,
+        offered,
+        frameworks: detected.frameworks,
+        project_file: digest,
+    };
     Ok((opening, project_file))
 }
 

@@ -5,8 +5,6 @@ mod deciding;
 mod gates;
 mod needs;
 mod settings;
-#[cfg(test)]
-mod tests;
 mod writing;
 
 use refactor_schemas::message::{Body, Message, Party, Ticket};

@@ -3,6 +3,8 @@
 //! It has no entry actions and touches nothing. Each phase stands for one effect, which the driver performs, so a
 //! phase that is restored from the journal simply has its effect performed again.
 
+#[cfg(test)]
+pub mod chart;
 mod phase;
 #[cfg(test)]
 mod tests;
@@ -12,14 +14,12 @@ use refactor_schemas::message::Party::{Advisor, Lab, Orchestrator, Person, Rule,
 use refactor_schemas::message::{Body, Message};
 use refactor_schemas::{Exit, Failure};
 use refactor_stages::CHARACTERISE;
+use statig::blocking::InitializedStateMachine;
 use statig::prelude::*;
 
 /// The phase after `message`. A message that the phase does not expect is an error.
 pub fn step(phase: Phase, message: &Message) -> Result<Phase, Failure> {
-    let mut restored = Flow::default().uninitialized_state_machine();
-    *restored.state_mut() = phase;
-    let mut machine = restored.init();
-    machine.handle(message);
+    let machine = handled(phase, message);
     if machine.unexpected {
         let (kind, from) = (message.body.kind(), message.from);
         let cause = format!("A message of kind `{kind}` from {from:?} is not expected in this phase: {phase}.");
@@ -32,12 +32,32 @@ pub fn step(phase: Phase, message: &Message) -> Result<Phase, Failure> {
     Ok(*machine.state())
 }
 
+fn handled(phase: Phase, message: &Message) -> InitializedStateMachine<Flow> {
+    let mut restored = Flow::default().uninitialized_state_machine();
+    *restored.state_mut() = phase;
+    let mut machine = restored.init();
+    machine.handle(message);
+    machine
+}
+
 #[derive(Default)]
 struct Flow {
     unexpected: bool,
+    /// The superstate that the message was last passed up to.
+    #[cfg(test)]
+    passed_to: Option<String>,
 }
 
-#[state_machine(initial = "Phase::Opening {}", state(custom, name = "Phase"))]
+#[cfg_attr(not(test), state_machine(initial = "Phase::Opening {}", state(custom, name = "Phase")))]
+#[cfg_attr(
+    test,
+    state_machine(
+        initial = "Phase::Opening {}",
+        state(custom, name = "Phase"),
+        superstate(derive(Debug)),
+        before_dispatch = "Self::trace"
+    )
+)]
 impl Flow {
     #[state(superstate = "root")]
     fn opening(event: &Message) -> Outcome<Phase> {

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use refactor_schemas::settings::typed;
 use refactor_stages::LAST_STAGE;
 use serde::{Deserialize, Serialize};
 
@@ -63,6 +64,11 @@ impl Spot {
 impl Phase {
     pub(super) fn after_stage(stage: u8) -> Self {
         if stage < LAST_STAGE { Spot::start_of(stage + 1).entrance() } else { Self::Done {} }
+    }
+
+    /// As the journal spells it.
+    pub fn name(self) -> String {
+        typed(&serde_json::json!(self)["phase"])
     }
 
     pub fn is_over(self) -> bool {

@@ -62,30 +62,13 @@ fn a_job_has_no_result_before_consent() {
 }
 
 #[test]
-fn control_returns_from_a_task_to_the_stage_that_asked() {
+fn only_stage_one_may_answer_a_task() {
     let delegating = Phase::Delegating { at: CHANGING, need: NEED };
     assert_eq!(
         after(delegating, Stage(1), "test_edits", json!({"changes": []})),
         Some(Phase::Working { at: CHANGING })
     );
     assert_eq!(after(delegating, Stage(2), "test_edits", json!({"changes": []})), None);
-}
-
-#[test]
-fn the_last_iteration_leads_to_the_exit_gate_and_the_last_gate_to_the_end() {
-    let leaving = after(Phase::Working { at: PINNING }, Stage(1), "done", json!({"open": []})).unwrap();
-    assert!(matches!(leaving, Phase::Leaving { .. }));
-    let entering = after(leaving, Orchestrator, "gate", json!({"skipped": false})).unwrap();
-    assert_eq!(after(entering, Orchestrator, "gate", json!({"skipped": true})), Some(Phase::Done {}));
-}
-
-#[test]
-fn a_changed_file_voids_even_an_approval_that_was_given() {
-    let writing = Phase::Writing { at: CHANGING, need: NEED };
-    assert_eq!(
-        after(writing, Orchestrator, "voided", json!({"changed": ["a"]})),
-        Some(Phase::Working { at: CHANGING })
-    );
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod bad_input;
 mod commands;
 #[cfg(target_os = "linux")]
 mod kills;
+mod mock;
 #[cfg(unix)]
 mod recovery;
 mod settings;
