@@ -9,10 +9,10 @@ use std::time::Instant;
 use refactor_languages::Language;
 use refactor_languages::probing::{Description, Hits, Opened, Ran, SeamKind};
 use refactor_languages::toolchain::Launch;
-use refactor_schemas::{Exit, Failure};
+use refactor_schemas::Failure;
 
 use crate::inputs::Inputs;
-use crate::probe::{Probe, Recipe, Trial};
+use crate::probe::{Probe, Recipe, Trial, not_importable};
 use crate::{Lab, Scratch};
 
 const TRIES_TO_IMPORT: usize = 40;
@@ -61,15 +61,20 @@ impl Lab {
     }
 
     fn install_probe(&self, scratch: &Scratch, language: &dyn Language) -> Result<Launch, Failure> {
-        for (name, contents) in language.probing().files() {
-            let path = scratch.tools().join(name);
-            let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, contents));
-            written.map_err(|error| Failure::io("write", &path, &error))?;
-        }
+        write_probe(scratch, language)?;
         let mut launch = language.probing().launch(&self.interpreter(scratch, language)?, scratch.tools());
         launch.env.splice(..0, language.toolchain().environment(scratch.project()));
         Ok(launch)
     }
+}
+
+pub fn write_probe(scratch: &Scratch, language: &dyn Language) -> Result<(), Failure> {
+    for (name, contents) in language.probing().files() {
+        let path = scratch.tools().join(name);
+        let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, contents));
+        written.map_err(|error| Failure::io("write", &path, &error))?;
+    }
+    Ok(())
 }
 
 /// Code that works at import may need its stubs to answer in a certain way, so this tries several.
@@ -97,12 +102,7 @@ fn import(probe: &mut Probe, examples: &[String], seed: u64) -> Result<Opened, F
     }
     match opened.failure {
         None => Ok(opened),
-        Some(why) => Err(Failure::new(
-            Exit::Unproven,
-            format!("{} cannot be run: {why}.", probe.recipe.path),
-            "If a package is missing, install it or set `interpreter`. Otherwise move what runs at import into a \
-             function, or behind the file's main guard.",
-        )),
+        Some(why) => Err(not_importable(&probe.recipe.path, &why, opened.lacks_a_package)),
     }
 }
 

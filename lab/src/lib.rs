@@ -8,6 +8,7 @@ mod mutants;
 mod neighbours;
 mod pin;
 mod probe;
+mod record;
 pub mod sandbox;
 mod scratch;
 mod search;
@@ -17,6 +18,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use detect::{Detected, detect};
+pub use record::Recording;
 pub use scratch::Scratch;
 
 /// Where and how code is run.

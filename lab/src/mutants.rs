@@ -8,6 +8,8 @@ use crate::bench::Bench;
 use crate::probe::{Probe, Trial};
 use crate::search::{MOST_FUEL, Search, unscripted, work_of};
 
+const LONGEST_FACT: usize = 6_000;
+const LONGEST_RUN: usize = 240;
 const CASES_A_BATCH: usize = 6;
 const KNOWN_CASES_A_MUTANT: usize = 48;
 const FRESH_CASES_A_ROUND: usize = 160;
@@ -21,6 +23,7 @@ pub struct Observed {
     pub end: End,
     pub sites: BTreeSet<usize>,
     pub facts: Vec<Fact>,
+    pub asked: Vec<String>,
     view: View,
     ticks: u32,
     work: u64,
@@ -37,7 +40,15 @@ impl Observed {
             ticks: ran.ticks,
             work: work_of(&ran),
             end: ran.end,
+            asked: ran.asked,
             facts: ran.facts,
+        })
+    }
+
+    /// Whether a person could bear to read what it expects.
+    pub fn is_readable(&self) -> bool {
+        self.facts.iter().all(|fact| {
+            fact.value.len() < LONGEST_FACT && fact.value.split([',', '\\']).all(|part| part.len() < LONGEST_RUN)
         })
     }
 
@@ -134,7 +145,9 @@ impl Hunt<'_> {
             let statements: Vec<_> = alive.iter().map(|mutant| &self.bench.description.mutants[*mutant]).collect();
             let cases: Vec<_> = search.variants_reaching(&statements, FRESH_CASES_A_ROUND).iter().map(adapt).collect();
             let mut fresh = self.bench.observe(&cases, MOST_FUEL / 50, self.view);
-            fresh.retain(|observed| observed.end == End::Finished);
+            fresh.retain(|observed| {
+                observed.end == End::Finished && (self.view == View::Strict || observed.is_readable())
+            });
             let before = alive.len();
             work += fresh.iter().map(|observed| observed.work).sum::<u64>()
                 + meet(&mut alive, &fresh, FRESH_CASES_A_MUTANT);

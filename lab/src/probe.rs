@@ -69,10 +69,7 @@ impl Probe {
         }
         let Recipe { path, traced, patches, .. } = self.recipe.clone();
         self.send(&Request::Open { path: &path, traced: &traced, patches: &patches, examples });
-        self.receive(PATIENCE_AT_START).map_err(|why| {
-            let next = "Move what runs at import into a function, or behind the file's main guard, and try again.";
-            Failure::new(Exit::Unproven, format!("{path} cannot be run: importing it {why}."), next)
-        })
+        self.receive(PATIENCE_AT_START).map_err(|why| not_importable(&path, &format!("importing it {why}"), false))
     }
 
     pub fn ask<T: DeserializeOwned>(&mut self, request: &Request) -> Result<T, Failure> {
@@ -148,6 +145,14 @@ impl Process {
         });
         Ok(Self { confined, requests, replies })
     }
+}
+
+pub fn not_importable(path: &str, why: &str, lacks_a_package: bool) -> Failure {
+    let next = match lacks_a_package {
+        true => "Install what is missing, or set `interpreter` to an environment that has it.",
+        false => "Move what runs at import into a function, or behind the file's main guard, and try again.",
+    };
+    Failure::new(Exit::Unproven, format!("{path} cannot be run: {why}."), next)
 }
 
 fn lost(why: String) -> Ran {

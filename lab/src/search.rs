@@ -116,11 +116,16 @@ impl<'a> Search<'a> {
         }
     }
 
+    pub fn start_from(&mut self, cases: impl Iterator<Item = Case>) {
+        self.waiting.extend(cases.map(|case| (Case { patches: self.base.to_vec(), ..case }, false)));
+    }
+
     pub fn is_over(&self, effort: Effort) -> bool {
         let is_done = self.goals.iter().all(|site| self.holders.contains_key(&(*site, 0, true)));
         let for_size = effort.patience + effort.patience_a_goal * self.goals.len() as u64;
         let patience = if is_done { effort.patience_when_done } else { for_size.max(self.work_at_last_find) };
-        self.entries.is_empty() || self.work > effort.most || self.work - self.work_at_last_find > patience
+        let is_dry = self.waiting.is_empty() && self.work - self.work_at_last_find > patience;
+        self.entries.is_empty() || self.work > effort.most || is_dry
     }
 
     pub fn propose(&mut self) -> Vec<Proposal> {

@@ -14,7 +14,7 @@ use crate::sandbox::{self, Finished, last_lines, system};
 use crate::{Lab, Scratch};
 
 const PINNED_DEADLINE: Duration = Duration::from_secs(2 * 60);
-const COMMAND_DEADLINE: Duration = Duration::from_secs(15 * 60);
+pub(crate) const COMMAND_DEADLINE: Duration = Duration::from_secs(15 * 60);
 
 impl Lab {
     /// The pinned files, then `test_command`, each in a fresh copy. With neither, the run is green with no test passed.
@@ -79,7 +79,7 @@ impl Lab {
     }
 
     /// A command line in which each language's usual commands mean the chosen interpreter.
-    fn shell(&self, scratch: &Scratch, line: &str) -> Result<Launch, Failure> {
+    pub(crate) fn shell(&self, scratch: &Scratch, line: &str) -> Result<Launch, Failure> {
         let (mut launch, aliases) = (system::shell(line), scratch.tools().join("aliases"));
         let mut search_path = vec![aliases.clone()];
         for language in LANGUAGES {

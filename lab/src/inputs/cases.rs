@@ -1,7 +1,9 @@
 //! Calls, scripts for seams, and whole cases.
 
 use fastrand::Rng;
-use refactor_languages::probing::{Argument, Call, Entry, Kind, Parameter, Pass, Patch, Seam, SeamKind, Style, Value};
+use refactor_languages::probing::{
+    Argument, Call, Case, Entry, Kind, Parameter, Pass, Patch, Seam, SeamKind, Style, Value,
+};
 
 use super::{Inputs, Making, weighted};
 
@@ -33,6 +35,17 @@ impl<'a> Inputs<'a> {
             steps.push(self.call(entry, making));
         }
         steps
+    }
+
+    /// A recorded case with its calls as the search would write them. Nothing if one is to an unknown entry.
+    pub fn adopted(&self, recorded: &Case) -> Option<Case> {
+        let adopt = |call: &Call| {
+            let entry = self.entry(&call.entry).filter(|entry| entry.public && entry.in_subject)?;
+            let mut call = Call { style: entry.style, ..call.clone() };
+            settle_passing(&mut call, entry);
+            Some(call)
+        };
+        Some(Case { patches: Vec::new(), steps: recorded.steps.iter().map(adopt).collect::<Option<_>>()? })
     }
 
     /// What can be called in one case with `entry`: the members of its class, or the other functions.

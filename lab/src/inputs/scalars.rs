@@ -72,10 +72,8 @@ impl Inputs<'_> {
         if let Some(text) = literal(&shape.literals, making).filter(|_| making.sometimes(65)) {
             return text;
         }
-        let is_structured =
-            shape.decoded.iter().any(|(format, _)| matches!(format, Format::Json | Format::Rows | Format::Table));
         if let Some((format, _)) = making.pick(&shape.decoded).filter(|_| making.depth < 6)
-            && !making.sometimes(if is_structured { 10 } else { 40 })
+            && !making.sometimes(if shape.is_structured() { 10 } else { 40 })
         {
             let inner = self.shapes.of(&shape.decoded_as(format));
             return making.inside(|making| self.encoded(format, &inner, making));

@@ -292,13 +292,18 @@ impl Shape {
         if self.field(key).is_empty() { self.items.clone() } else { self.field(key).to_vec() }
     }
 
+    /// Whether it is a text in a format that a careless edit would break.
+    pub fn is_structured(&self) -> bool {
+        self.decoded.iter().any(|(format, _)| matches!(format, Format::Json | Format::Rows | Format::Table))
+    }
+
     pub fn decoded_as(&self, format: &Format) -> Vec<Node> {
         self.decoded.iter().filter(|(other, _)| other == format).map(|(_, node)| *node).collect()
     }
 
     fn note(&mut self, used: &Use) {
         match used {
-            Use::Name(name) if !name.is_empty() && self.names.len() < 4 => self.names.push(name.clone()),
+            Use::Name(name) if !name.is_empty() && self.names.len() < 3 => self.names.push(name.clone()),
             Use::Class(class) => remember(&mut self.classes, class),
             Use::Tested => self.is_tested = true,
             Use::Literal(value) => remember(&mut self.literals, value),

@@ -12,7 +12,9 @@ const MOST_TRIES: usize = 500;
 impl Inputs<'_> {
     /// How hard a case is to read.
     pub fn cost(&self, case: &Case) -> u32 {
-        let mut cost = 40 * (case.steps.len() + case.patches.len()) as u32;
+        // A test that calls several functions is about several things.
+        let functions = case.steps.iter().filter(|call| call.style == Style::Function).count();
+        let mut cost = (40 * (case.steps.len() + case.patches.len()) + 250 * functions.saturating_sub(1)) as u32;
         self.walk(&mut case.clone(), &mut |value, spot| cost += oddness(value, spot));
         cost
     }
@@ -113,9 +115,11 @@ impl Inputs<'_> {
             Value::Text(text) => {
                 let known = spot.shape.literals.iter().filter(|literal| literal.kind() == Kind::Text).take(4).cloned();
                 options.extend(spot.shape.words.iter().cloned().map(Value::Text).chain(known));
-                let letters: Vec<char> = text.chars().collect();
+                let letters: Vec<char> = text.chars().filter(|_| !spot.shape.is_structured()).collect();
                 options.extend(shorter(&letters).into_iter().map(|letters| Value::Text(letters.into_iter().collect())));
             }
+            Value::List(items) if kind == Kind::Tuple => options.insert(0, Value::Tuple(items.clone())),
+            Value::Tuple(items) if kind == Kind::List => options.insert(0, Value::List(items.clone())),
             Value::List(items) => options.extend(shorter(items).into_iter().map(Value::List)),
             Value::Tuple(items) => options.extend(shorter(items).into_iter().map(Value::Tuple)),
             Value::Set(items) => options.extend(shorter(items).into_iter().map(Value::Set)),

@@ -150,7 +150,7 @@ impl Inputs<'_> {
             }
         }
         let rows = if shape.elements.is_empty() { Vec::new() } else { self.sequence(shape, making) };
-        let name = shape.names.iter().find(|name| name.len() > 1).map_or("stub", |name| name.trim_start_matches('_'));
+        let name = shape.names.iter().find(|name| name.len() > 1).map_or("result", |name| name.trim_start_matches('_'));
         Value::Stub { name: name.to_owned(), rows, members }
     }
 

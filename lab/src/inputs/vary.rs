@@ -71,7 +71,7 @@ impl Inputs<'_> {
                 let step = *making.pick(&[1, 1, 1, 2, 3, 10]).unwrap_or(&1);
                 *number = number.saturating_add(if making.chance.bool() { step } else { -step });
             }
-            Value::Text(text) if making.sometimes(if is_parsed { 80 } else { 15 }) => {
+            Value::Text(text) if making.sometimes(if is_parsed && !spot.shape.is_structured() { 80 } else { 15 }) => {
                 self.edit_text(text, spot, making)
             }
             Value::List(items) | Value::Set(items) | Value::Returns(items) | Value::Stub { rows: items, .. }

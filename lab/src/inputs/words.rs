@@ -5,13 +5,15 @@ use refactor_languages::probing::Kind;
 
 const TEXTS: &[(&str, &[&str])] = &[
     ("name user username customer player owner author person member client friend guest", &["Ann", "Bob", "Cho"]),
-    ("email mail recipient sender to", &["ann@example.com", "bob@example.com"]),
+    ("email mail recipient sender address", &["ann@example.com", "bob@example.com"]),
     ("path file filename open", &["data.txt", "notes.csv"]),
     ("dir directory folder", &["reports", "archive"]),
     ("url uri link endpoint", &["https://example.com/a", "https://example.com/b"]),
     ("host server domain", &["example.com", "example.org"]),
     ("id key code sku token ref", &["A1", "B2", "C3"]),
     ("text line message msg body content comment note description subject title", &["hello", "good day", "See You"]),
+    ("currency", &["EUR", "USD"]),
+    ("country", &["DE", "US"]),
     ("char ch letter sep separator", &["a", "-", "Z"]),
     ("word tag label kind type category status unit", &["alpha", "beta", "gamma"]),
 ];

@@ -75,7 +75,8 @@ impl Evidence {
                     _ => {}
                 }
             }
-            for &(index, is_introduced) in edit.to_notice.iter().filter(|(index, _)| !self.noticed.contains(index)) {
+            let noticed = std::mem::take(&mut self.noticed);
+            for &(index, is_introduced) in edit.to_notice.iter().filter(|(index, _)| !noticed.contains(index)) {
                 let (mutant, statement) = (&edit.mutants[index], edit.mutants[index].statement);
                 let remark = Remark {
                     path: edit.sites[statement].path.clone(),
@@ -84,8 +85,10 @@ impl Evidence {
                 };
                 if self.runs(statement, edit) > 0 {
                     if is_introduced {
-                        self.doubts
-                            .push(format!("No input would notice a slip in what the edit brought in: {remark}."));
+                        self.doubt(
+                            "No input would notice a slip in a literal or operator that the edit brought in",
+                            || format!(", as at {}:{}.", remark.path, remark.line),
+                        );
                     }
                     unnoticed.push(remark);
                 }

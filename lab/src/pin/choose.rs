@@ -31,7 +31,8 @@ impl Choice<'_> {
         let alive = self.assign(&mut kept, mutants);
         let mut finished: Vec<_> = search.found.iter().filter(|found| found.end == End::Finished).collect();
         finished.sort_by_key(|found| found.cost);
-        let known = self.bench.observe(finished.iter().map(|found| &found.case), MOST_FUEL, View::Tested);
+        let mut known = self.bench.observe(finished.iter().map(|found| &found.case), MOST_FUEL, View::Tested);
+        known.retain(Observed::is_readable);
         let hunt = Hunt { bench: self.bench, view: View::Tested, most_work: WORK_ON_MUTANTS };
         let killers = hunt.run(alive, &known, search, &Case::clone);
         kept.extend(self.shrink_all(self.for_mutants(killers)));
@@ -155,11 +156,8 @@ impl Choice<'_> {
 
     fn doing_as_much(&self, probe: &mut Probe, case: &Case, kept: &Kept) -> Option<Kept> {
         let observed = self.observe(probe, case)?;
-        let leaks = |observed: &Observed| observed.facts.iter().filter(|fact| fact.value.contains("()>")).count();
-        if observed.end != kept.observed.end
-            || !kept.goals.is_subset(&observed.sites)
-            || leaks(&observed) > leaks(&kept.observed)
-        {
+        let asks_more = observed.asked.iter().any(|name| name.starts_with('.') && !kept.observed.asked.contains(name));
+        if observed.end != kept.observed.end || !kept.goals.is_subset(&observed.sites) || asks_more {
             return None;
         }
         let kills = self.kills(probe, &observed, kept.kills.keys().copied());

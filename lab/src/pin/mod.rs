@@ -16,13 +16,18 @@ use refactor_schemas::{Exit, Failure};
 use crate::bench::Subject;
 use crate::inputs::Inputs;
 use crate::search::{Effort, Search};
-use crate::{Lab, Scratch, neighbours};
+use crate::{Lab, Recording, Scratch, neighbours};
 
 const EFFORT: Effort =
     Effort { patience_when_done: 1_000_000, patience: 2_000_000, patience_a_goal: 50_000, most: 70_000_000 };
 
 impl Lab {
     pub fn pin(&self, job: &PinJob) -> Result<Net, Failure> {
+        self.pin_from(job, &Recording::default())
+    }
+
+    /// The search starts from the recorded calls.
+    pub fn pin_from(&self, job: &PinJob, recording: &Recording) -> Result<Net, Failure> {
         let deadline = Instant::now() + self.budget;
         let language = neighbours::language(&job.path)?;
         let scratch = Arc::new(Scratch::copy_of(&self.root, &[])?);
@@ -42,6 +47,7 @@ impl Lab {
             (0..description.sites.len()).filter(|site| is_goal(&description.sites[*site])).collect();
         let seed = self.seed.wrapping_add(job.attempt.into());
         let mut search = Search::new(&inputs, entries(description, job), goals.clone(), &bench.recipe.patches, seed);
+        search.start_from(recording.cases.iter().filter_map(|case| inputs.adopted(case)));
         let halfway = Instant::now() + self.budget / 2;
         while !search.is_over(EFFORT) && Instant::now() < halfway {
             let proposals = search.propose();

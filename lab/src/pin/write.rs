@@ -1,9 +1,10 @@
 //! Turns the kept cases into a test file that has been seen to pass, twice, under conditions of its own.
 
+use std::path::{Component, Path, PathBuf};
 use std::thread;
 
 use refactor_languages::Language;
-use refactor_languages::probing::{Chosen, Description, End, Request, SiteKind, View, Written};
+use refactor_languages::probing::{Chosen, Description, End, Request, View, Written};
 use refactor_schemas::Failure;
 use refactor_schemas::change::FileChange;
 use refactor_schemas::jobs::{Net, PinJob, TestRun};
@@ -28,7 +29,6 @@ impl Lab {
         net: &mut Net,
     ) -> Result<(), Failure> {
         kept.sort_by_cached_key(|kept| place_in_file(kept, &bench.description));
-        let path = self.free_test_path(job, language);
         let mut unstable = unstable_facts(bench, language, kept, net);
         for _ in 0..MOST_DRAFTS {
             let tests: Vec<_> = kept
@@ -36,12 +36,24 @@ impl Lab {
                 .zip(&unstable)
                 .map(|(one, unstable)| chosen(one, kept, unstable, &bench.description))
                 .collect();
-            let request =
-                Request::Write { path: &path, framework: &self.test_framework, fuel: MOST_FUEL, tests: &tests };
-            let written: Written = bench.with_probe(|probe| probe.ask(&request))?;
-            net.tests = self.files(&path, &written, language);
+            let draft = |lab: &Lab| -> Result<_, Failure> {
+                let request = Request::Write {
+                    root: &lab.way_to_root(),
+                    framework: &lab.test_framework,
+                    fuel: MOST_FUEL,
+                    tests: &tests,
+                };
+                let written: Written = bench.with_probe(|probe| probe.ask(&request))?;
+                Ok((lab.files(&lab.free_test_path(job, language), &written, language), written))
+            };
+            let (files, written) = draft(self)?;
+            // The scratch copy holds only the project, so tests for a folder outside it are tried from one inside.
+            let inside = Some(self).filter(|lab| Path::new(&lab.test_dir).is_absolute());
+            let inside = inside.map(|lab| draft(&Lab { test_dir: "tests".into(), ..lab.clone() })).transpose()?;
+            let tried = inside.map_or_else(|| files.clone(), |(files, _)| files);
+            net.tests = files;
             let is_empty = written.functions.iter().all(Option::is_none);
-            let red = if is_empty { Vec::new() } else { self.red_runs(&net.tests, &path, language)? };
+            let red = if is_empty { Vec::new() } else { self.red_runs(&tried, language)? };
             net.green_twice = red.is_empty() && !is_empty;
             let has_failed = |name: &String| {
                 red.iter().flat_map(|run| &run.failed).any(|failed| crate::neighbours::has_word(failed, name))
@@ -65,8 +77,18 @@ impl Lab {
     }
 
     fn in_test_dir(&self, name: &str) -> String {
-        let folders = self.test_dir.split('/').filter(|folder| !matches!(*folder, "" | "."));
-        folders.chain([name]).collect::<Vec<_>>().join("/")
+        let path: PathBuf =
+            Path::new(&self.test_dir).join(name).components().filter(|part| *part != Component::CurDir).collect();
+        path.to_string_lossy().replace('\\', "/")
+    }
+
+    fn way_to_root(&self) -> String {
+        let (folder, root) = (self.root.join(&self.test_dir), &self.root);
+        let shared = folder.components().zip(root.components()).take_while(|(one, other)| one == other).count();
+        let up = folder.components().skip(shared).map(|_| "..".into());
+        up.chain(root.components().skip(shared).map(|part| part.as_os_str().to_string_lossy()))
+            .collect::<Vec<_>>()
+            .join("/")
     }
 
     fn free_test_path(&self, job: &PinJob, language: &dyn Language) -> String {
@@ -83,9 +105,13 @@ impl Lab {
         [FileChange::between(path, None, written.text.as_bytes())].into_iter().chain(support).collect()
     }
 
-    fn red_runs(&self, files: &[FileChange], path: &str, language: &dyn Language) -> Result<Vec<TestRun>, Failure> {
+    fn red_runs(&self, files: &[FileChange], language: &dyn Language) -> Result<Vec<TestRun>, Failure> {
         let run = |environment: &[(String, String)]| {
-            self.run_test_files(&Scratch::copy_of(&self.root, files)?, &[path.to_owned()], environment)
+            self.run_test_files(
+                &Scratch::copy_of(&self.root, files)?,
+                std::slice::from_ref(&files[0].path),
+                environment,
+            )
         };
         let [one, other] = language.probing().disturbances();
         let runs = thread::scope(|scope| {
@@ -132,15 +158,14 @@ fn telling_sites(kept: &Kept, all: &[Kept], description: &Description) -> Vec<us
         kept.goals.iter().copied().chain(kept.kills.keys().map(|mutant| description.mutants[*mutant].statement));
     let functions: Vec<_> = purposes.map(|site| &sites[site].function).collect();
     let has_opposite = |site: usize| {
-        let is_opposite = |other: &usize| {
-            *other != site && sites[*other].kind == sites[site].kind && sites[*other].statement == sites[site].statement
-        };
-        sites[site].kind == SiteKind::Branch
-            && kept.observed.sites.iter().any(is_opposite)
-            && !kept.goals.contains(&site)
+        let is_opposite =
+            |other: &usize| sites[*other].kind == sites[site].kind && sites[*other].line == sites[site].line;
+        [site.wrapping_sub(1), site + 1].iter().filter(|other| kept.observed.sites.contains(other)).any(is_opposite)
     };
     let is_telling = |site: &usize| {
-        !sites[*site].phrase.is_empty() && functions.contains(&&sites[*site].function) && !has_opposite(*site)
+        !sites[*site].phrase.is_empty()
+            && functions.contains(&&sites[*site].function)
+            && (kept.goals.contains(site) || !has_opposite(*site))
     };
     let mut telling: Vec<_> = kept.observed.sites.iter().copied().filter(is_telling).collect();
     let peers: Vec<_> = all
@@ -157,7 +182,7 @@ fn telling_sites(kept: &Kept, all: &[Kept], description: &Description) -> Vec<us
     };
     telling.retain(|site| meeting(*site) < peers.len());
     telling.sort_by_cached_key(|site| (meeting(*site), !kept.goals.contains(site), usize::MAX - site));
-    let subject = |site: usize| sites[site].phrase.split(' ').next();
+    let subject = |site: usize| sites[site].phrase.trim_start_matches("not ").split(' ').next();
     let first = telling.first().copied();
     let second = telling.iter().copied().find(|site| {
         first.is_some_and(|first| {

@@ -16,6 +16,8 @@ pub trait Probing: Sync {
     /// The probe's files, by their path in the tools folder.
     fn files(&self) -> Vec<(String, &'static [u8])>;
     fn launch(&self, interpreter: &Path, tools: &Path) -> Launch;
+    /// Variables under which a program appends a line to `log` for each call into `paths`: the call, as a `Case`.
+    fn recorder(&self, copy: &Path, tools: &Path, paths: &[String], log: &Path) -> Vec<(String, String)>;
     /// Environments that shake out what a test must not depend on, such as the time zone and hash order.
     fn disturbances(&self) -> [Vec<(String, String)>; 2];
     /// The file name for the tests of `path`. `copy` counts from 1, for when a name is taken.
@@ -36,8 +38,8 @@ pub enum Request<'a> {
     Run { case: &'a Case, fuel: u32, view: Option<View>, mutant: Option<usize>, operands: bool },
     /// The reply is the case as code.
     Spell { case: &'a Case },
-    /// The reply is `Written`.
-    Write { path: &'a str, framework: &'a str, fuel: u32, tests: &'a [Chosen<'a>] },
+    /// `root` is the way from the test file's folder to the project. The reply is `Written`.
+    Write { root: &'a str, framework: &'a str, fuel: u32, tests: &'a [Chosen<'a>] },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -54,6 +56,7 @@ pub enum View {
 pub struct Opened {
     /// Why it cannot be imported.
     pub failure: Option<String>,
+    pub lacks_a_package: bool,
     pub hits: Hits,
     pub asked: Vec<String>,
     pub description: Description,
@@ -71,7 +74,7 @@ pub struct Ran {
     /// The modules that had to be imported for its sake, which is part of its cost.
     pub imports: u32,
     pub hits: Hits,
-    /// The seams that were called.
+    /// The seams that were called, and the members of stubs that were used without a script.
     pub asked: Vec<String>,
     pub facts: Vec<Fact>,
     /// Pairs of values that were compared.

@@ -22,12 +22,20 @@ main()";
 
 impl Probing for Python {
     fn files(&self) -> Vec<(String, &'static [u8])> {
-        PROBE.files().map(|file| (format!("refactor_probe/{}", file.path().display()), file.contents())).collect()
+        let files = PROBE.files().map(|file| (format!("refactor_probe/{}", file.path().display()), file.contents()));
+        // Python imports this at start-up, if it finds it.
+        files.chain([("sitecustomize.py".into(), &b"from refactor_probe.record import start\nstart()\n"[..])]).collect()
     }
 
     fn launch(&self, interpreter: &Path, tools: &Path) -> Launch {
         let args = vec!["-c".into(), START.into(), tools.display().to_string()];
         Launch { program: interpreter.into(), args, env: vec![("PYTHONPATH".into(), String::new())] }
+    }
+
+    fn recorder(&self, copy: &Path, tools: &Path, paths: &[String], log: &Path) -> Vec<(String, String)> {
+        let search_path = std::env::join_paths([tools, copy, &copy.join("src")]).unwrap_or_default();
+        let what = serde_json::json!([copy.to_string_lossy(), paths, log.to_string_lossy()]);
+        vec![("PYTHONPATH".into(), search_path.to_string_lossy().into()), ("REFACTOR_RECORD".into(), what.to_string())]
     }
 
     fn disturbances(&self) -> [Vec<(String, String)>; 2] {

@@ -96,7 +96,8 @@ def _library_seams(project: Project, graph: Graph, readers: list[Uses]) -> Itera
         nodes = nodes or [graph.fresh()]
         for node in nodes:
             graph.is_a(node, kind, DECLARED + 1)
-            graph.add(node, "name", name.rpartition(".")[2].lstrip("$"))
+            if kind != "stub":
+                graph.add(node, "name", name.rpartition(".")[2].lstrip("$"))
             if kind == "list":
                 graph.is_a(graph.child(node, "element"), "text", DECLARED)
         if name in seams.OUTSIDE:

@@ -18,7 +18,7 @@ from . import guard, trace
 from .exact import TooLarge
 from .loader import Project
 from .observe import Observer, Strict, Tested
-from .support import CALLS, returns
+from .support import CALLS, Stub, returns
 from .values import OPERATORS, Builder, member_of, perform
 
 _IMPORT_FUEL = 5_000_000
@@ -60,6 +60,7 @@ class Executor:
         logger: Any = logging.Logger
         logger.callHandlers = lambda _, record: self._screens[0].observer.logged(record)
         guard.install(project.is_own)
+        _note_unscripted_members(project.world.asked)
         if hasattr(signal, "setitimer"):
             signal.signal(signal.SIGALRM, _overdue)
 
@@ -219,6 +220,19 @@ class Executor:
             return None
         code, line = own[-1]
         return code.co_filename[len(self.project.root) + 1 :].replace(os.sep, "/"), line, code.co_name
+
+
+def _note_unscripted_members(asked: set[str]) -> None:
+    """A stub makes up any member that it lacks. The lab must know, so as not to shrink away one that is used."""
+    stub: Any = Stub
+    make_up = stub.__getattr__
+
+    def noting(owner: Stub, name: str) -> Any:
+        member = make_up(owner, name)
+        asked.add(f".{name}")
+        return member
+
+    stub.__getattr__ = noting
 
 
 @contextlib.contextmanager

@@ -61,7 +61,13 @@ def literal(value: Any, imports: set[tuple[str, str]]) -> Code:
     """Adds the (module, name) pairs that the code needs to `imports`."""
     if isinstance(value, str):
         parts = value.splitlines(keepends=True)
-        return Group("(", [quoted(part) for part in parts], ")", "") if len(parts) > 1 else quoted(value)
+        return (
+            Group("(", [quoted(part) for part in parts], ")", "")
+            if len(parts) > 1
+            else repr(value)
+            if '"' in value
+            else quoted(value)
+        )
     if isinstance(value, dict):
         return Group("{", [[literal(key, imports), ": ", literal(item, imports)] for key, item in value.items()], "}")
     if isinstance(value, (list, tuple)) or (isinstance(value, set) and value):

@@ -153,7 +153,10 @@ def _operator_swaps(node: Any) -> Iterator[tuple[Any, str]]:
         if swap and not (formats_text and isinstance(node, ast.BinOp)):
             others = [*operators[:index], getattr(ast, swap)(), *operators[index + 1 :]]
             fields = {"ops": others} if isinstance(node, ast.Compare) else {"op": others[0]}
-            yield _changed(node, **fields), f"the same with `{_SYMBOLS[swap]}`"
+            yield (
+                _changed(node, **fields),
+                f"the same with `{_SYMBOLS[swap]}`" + (f" as operator {index + 1}" * (len(operators) > 1)),
+            )
 
 
 def _omissions(node: Any) -> Iterator[tuple[Any, str]]:

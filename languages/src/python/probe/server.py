@@ -11,11 +11,12 @@ from typing import Any
 
 from . import trace
 from .describe import describe
+from .draft import Draft
 from .execute import Executor
 from .layout import lines
 from .loader import Project
 from .spell import Spelling, import_lines
-from .testfile import Draft, TestFile
+from .testfile import TestFile
 from .values import representable
 
 _MOST_OPERANDS = 200
@@ -47,6 +48,7 @@ class Server:
             "hits": list(trace.hits.items()),
             "asked": sorted(project.world.asked),
         }
+        opened["lacks_a_package"] = "ModuleNotFoundError" in (failure or "")
         if examples is not None:
             opened["description"] = describe(project, examples, failure is None)
         if failure is None:
@@ -81,7 +83,9 @@ class Server:
             observed.append(executor.run(chosen["case"], request["fuel"], "tested", None)[1].findings)
             keeps_state |= not executor.project.is_as_imported()
         file = TestFile(executor, request, keeps_state)
-        text = file.write([Draft(chosen, findings, file) for chosen, findings in zip(request["tests"], observed)])
+        text = file.write(
+            [Draft(chosen, findings, file.setting) for chosen, findings in zip(request["tests"], observed)]
+        )
         functions = [file.functions.get(index) for index in range(len(observed))]
         return {"text": text, "needs_support": file.uses_support(), "functions": functions}
 

@@ -16,6 +16,7 @@ import random
 import re
 import sys
 import time
+import types
 from collections import deque
 from collections.abc import AsyncIterator, Iterator, Mapping
 from typing import Any, Callable, Generator, Iterable
@@ -86,7 +87,8 @@ def attributes(value: Any) -> dict[str, Any]:
     """The public attributes that an object stores."""
     slots = [name for base in type(value).__mro__ for name in vars(base).get("__slots__", ())]
     names = [*getattr(value, "__dict__", ()), *(name for name in slots if hasattr(value, name))]
-    return {name: getattr(value, name) for name in sorted(names) if not name.startswith("_")}
+    public = {name: getattr(value, name) for name in sorted(names) if not name.startswith("_")}
+    return {name: item for name, item in public.items() if type(item) is not types.MethodType}
 
 
 def properties(value: Any) -> dict[str, Any]:

@@ -3,127 +3,43 @@
 from __future__ import annotations
 
 import itertools
-import posixpath
 import re
 from typing import Any
 
+from .draft import IMPORTS, Draft, Setting
 from .execute import Executor
 from .frameworks import Pytest, Unittest
 from .layout import INDENT, Code, Group, flat, lines, literal, quoted
-from .observe import Finding, Raised
 from .spell import SUPPORT, Spelling, import_lines, snake
 from .values import member_of
 
 _HOLE = re.compile("\0([0-9]+)\0")
+_LONGEST_NAME = 90
 _FEWEST_ROWS = 3
 _MOST_COLUMNS = 8
 _LONGEST_ROW = 400
 
 
-class Draft:
-    """One case, spelt with holes for its arguments and expected values."""
-
-    def __init__(self, chosen: dict[str, Any], findings: dict[str, Finding], file: TestFile) -> None:
-        self.chosen = chosen
-        self.findings = findings
-        self.asserted = {label for label, finding in findings.items() if finding.notable} | set(chosen["also"])
-        case = chosen["case"]
-        self.calls = [call["entry"] for call in case["steps"]] + sorted(patch["seam"] for patch in case["patches"])
-        self._file = file
-
-    def spell(self) -> Spelling:
-        file, case = self._file, self.chosen["case"]
-        self.asserted = (self.asserted & set(self.findings)) - set(self.chosen["unstable"])
-        code = self._code = Spelling(case, file.reserved, file.framework.world)
-        for patch in sorted(case["patches"], key=lambda patch: ":" in patch["seam"]):
-            if ":" in patch["seam"] and _IMPORTS not in code.statements:
-                code.statements.append(_IMPORTS)
-            code.script(patch)
-        if _IMPORTS not in code.statements:
-            code.statements.append(_IMPORTS)
-        self._forget_import()
-        afterwards = {"output": file.framework.output, "calls": "CALLS"}
-        for index, call in enumerate(case["steps"]):
-            self._step(index, call, afterwards)
-        for label, finding in self.findings.items():
-            kind, _, name = label.partition(".")
-            if label in self.asserted and kind != "result":
-                owner = {"self": code.receiver, "global": file.project.name}.get(kind)
-                code.imports |= {"global": {(file.project.name, "")}, "calls": {(SUPPORT, "CALLS")}}.get(kind, set())
-                self._expect(
-                    afterwards.get(label) or f"{owner}.{name}", finding, f"expected_{name.rpartition('.')[2] or kind}"
-                )
-        return code
-
-    def _forget_import(self) -> None:
-        if "calls" in self.asserted and (self._file.project.imports_each_time or not self._file.controlled):
-            self._code.statements.append("CALLS.clear()")
-        if "output" in self.asserted and self._file.controlled and self._file.executor.prints_at_import:
-            self._code.statements += self._file.framework.start_capture()
-
-    def _step(self, index: int, call: dict[str, Any], afterwards: dict[str, str]) -> None:
-        code, values = self._code, []
-        for argument in call["args"]:
-            value: Code = code.hole(argument["name"], code.value(argument["value"], argument["name"]))
-            label = f"argument.{index}.{argument['name']}"
-            if label in self.asserted:
-                value = afterwards[label] = code.bind(argument["name"], value)
-            values.append(value)
-        finding = self.findings.get(f"result.{index}")
-        if finding is None:
-            code.construct(call, values)
-            return
-        action = code.call(call, code.receiver, values)
-        if isinstance(finding.plain, Raised):
-            self._expect_error(self._through(action, finding), finding.plain, f"result.{index}" in self.asserted)
-        elif f"result.{index}" in self.asserted and call["style"] != "set":
-            self._expect(action, finding, "expected")
-        else:
-            code.statements.append(
-                self._through(action, finding._replace(through=tuple(set(finding.through) - {"state"})))
-            )
-
-    def _through(self, actual: Code, finding: Finding) -> Code:
-        for function in finding.through:
-            actual = self._code.helper(function, actual)
-        return actual
-
-    def _expect(self, actual: Code, finding: Finding, name: str) -> None:
-        code, is_singleton = self._code, finding.plain is None or isinstance(finding.plain, bool)
-        expected = code.hole(name, literal(finding.plain, code.imports))
-        code.statements.append(self._file.framework.equal(self._through(actual, finding), expected, is_singleton))
-
-    def _expect_error(self, action: Code, raised: Raised, with_message: bool) -> None:
-        code, framework = self._code, self._file.framework
-        message = raised.message if with_message else None
-        code.statements += [framework.raises(code.named(raised.kind), bool(message)), [INDENT, action]]
-        if message:
-            self._expect(f"str({framework.error})", Finding(message, True), "message")
-
-    def checks_something(self) -> bool:
-        return any("assert" in flat(statement) or "raises" in flat(statement) for statement in self._code.statements)
-
-
-# Stands where a test imports the project's names, after the outside world is scripted.
-_IMPORTS = "\0imports\0"
-
-
 class TestFile:
     def __init__(self, executor: Executor, request: dict[str, Any], keeps_state: bool) -> None:
-        self.executor = executor
         project = self.project = executor.project
         self.framework = Unittest() if request["framework"] == "unittest" else Pytest()
         patched = any(chosen["case"]["patches"] for chosen in request["tests"])
         self.controlled = bool(project.world.outside) or keeps_state or patched or project.imports_each_time
         self.reserved = project.importable_names()
         self.reserved |= project.world.modules if self.controlled else set()
-        self._path: str = request["path"]
+        self.setting = Setting(project, self.framework, self.controlled, executor.prints_at_import, self.reserved)
+        self._way_to_root: str = request["root"]
         self._imports: set[tuple[str, str]] = set()
         self._names: set[str] = set()
         # The test function that each case went into.
         self.functions: dict[int, str] = {}
 
     def write(self, drafts: list[Draft]) -> str:
+        # None is worth asserting of a function that can return something else.
+        giving = {entry for draft in drafts for entry, finding in draft.results().values() if finding.notable}
+        for draft in drafts:
+            draft.asserted |= {label for label, (entry, _) in draft.results().items() if entry in giving}
         for draft in drafts:
             alike = [other for other in drafts if other.calls == draft.calls and not other.chosen["bug"]]
             if len(alike) >= _FEWEST_ROWS and not draft.chosen["bug"]:
@@ -176,11 +92,11 @@ class TestFile:
         for statement in code.statements:
             filled = _filled(statement, filling)
             target, _, value = flat(filled).partition(" = ")
-            statements += import_lines(own_imports) if statement == _IMPORTS else [] if target == value else [filled]
+            statements += import_lines(own_imports) if statement == IMPORTS else [] if target == value else [filled]
         statements = _with_loops(statements)
         if columns and "output" in draft.asserted and self.framework.rows_share_a_test:
             statements = self.framework.start_capture() + statements
-        titles = _distinct([other.chosen["behaviour"] or "usual case" for other, _ in rows])
+        titles = _distinct([other.chosen["behaviour"] or "example" for other, _ in rows])
         table = [(title, [other.holes[index][1] for index in columns]) for title, (_, other) in zip(titles, rows)]
 
         def body(indent: str) -> list[str]:
@@ -191,13 +107,14 @@ class TestFile:
     def _name(self, draft: Draft, with_behaviour: bool) -> str:
         subject = snake(member_of(draft.chosen["case"]["steps"][draft.chosen["main_step"]]))
         wish = "_".join(filter(None, ["test", subject, snake(draft.chosen["behaviour"]) if with_behaviour else ""]))
-        wish = re.sub("_+", "_", wish.encode("ascii", "ignore").decode())[:80]
+        wish = re.sub("_+", "_", wish.encode("ascii", "ignore").decode())
+        wish = wish if len(wish) <= _LONGEST_NAME else wish[:_LONGEST_NAME].rpartition("_")[0]
         name = next(name for name in [wish, *(f"{wish}_{n}" for n in range(2, 9999))] if name not in self._names)
         self._names.add(name)
         return name
 
     def _head(self, body: str) -> list[str]:
-        project, folder = self.project, posixpath.dirname(self._path)
+        project, way = self.project, self._way_to_root
         title = "".join(word.capitalize() for word in snake(project.name.rpartition(".")[2]).split("_"))
         world = None
         if self.controlled:
@@ -211,8 +128,10 @@ class TestFile:
         late = {
             pair for pair in self._imports if pair[0] == SUPPORT or pair[0].partition(".")[0] in project.world.modules
         }
-        homes = project.homes + ([folder] if self.uses_support() else [])
-        paths = [f"str(ROOT / {quoted(home)})" if home else "str(ROOT)" for home in dict.fromkeys(homes)]
+        paths = [f"str(ROOT / {quoted(home)})" if home else "str(ROOT)" for home in project.homes]
+        paths += ["str(Path(__file__).resolve().parent)"] if self.uses_support() else []
+        root = f"Path(__file__).resolve().parents[{way.count('..')}]"
+        rest = "/".join(part for part in way.split("/") if part != "..")
         return [
             f'"""Characterisation tests of {quoted(project.path)[1:-1]}: what it does today, right or wrong."""',
             "",
@@ -223,7 +142,7 @@ class TestFile:
             ),
             *(["", "import pytest"] if ("pytest", "") in self._imports else []),
             "",
-            f"ROOT = Path(__file__).resolve().parents[{self._path.count('/')}]",
+            f"ROOT = {root} / {quoted(rest)}" if rest else f"ROOT = {root}",
             *lines(["sys.path[:0] = ", Group("[", paths, "]")], ""),
             "",
             *(line for statement in import_lines(late) for line in _marked(lines(statement, ""))),
@@ -247,11 +166,18 @@ def _columns(rows: list[tuple[Draft, Spelling]]) -> list[int]:
 
 def _filled(code: Code, filling: list[Code]) -> Code:
     if isinstance(code, Group):
-        return code._replace(items=[_filled(item, filling) for item in code.items])
+        return code._replace(items=[part for item in code.items for part in _unspread(_filled(item, filling))])
     if isinstance(code, list):
         return [_filled(part, filling) for part in code]
     whole = _HOLE.fullmatch(code)
     return filling[int(whole[1])] if whole else _HOLE.sub(lambda hole: flat(filling[int(hole[1])]), code)
+
+
+def _unspread(argument: Code) -> list[Code]:
+    """`f(*[1, 2])` is `f(1, 2)`."""
+    if isinstance(argument, list) and argument[:1] == ["*"] and isinstance(argument[1], Group):
+        return list(argument[1].items)
+    return [argument]
 
 
 def _with_loops(statements: list[Code]) -> list[Code]:

@@ -127,7 +127,7 @@ def perform(call: dict[str, Any], receiver: Any, values: list[Any]) -> Any:
     return getattr(receiver, member)(*args, **keywords)
 
 
-def to_data(value: Any, depth: int = 0) -> Any:
+def to_data(value: Any, otherwise: Callable[[Any], Any] | None = None, depth: int = 0) -> Any:
     kind = type(value)
     if value is None or kind is bool or (kind is int and abs(value) < 2**62):
         return value
@@ -147,11 +147,20 @@ def to_data(value: Any, depth: int = 0) -> Any:
         return {"named": f"{value.__module__}:{value.__qualname__}"}
     if depth < 5 and kind in (list, tuple, set, dict) and len(value) <= _MOST_ITEMS:
         if kind is dict:
-            return {"map": [[to_data(key, depth + 1), to_data(item, depth + 1)] for key, item in value.items()]}
+            return {
+                "map": [
+                    [to_data(key, otherwise, depth + 1), to_data(item, otherwise, depth + 1)]
+                    for key, item in value.items()
+                ]
+            }
         return {
-            kind.__name__: [to_data(item, depth + 1) for item in (sorted(value, key=repr) if kind is set else value)]
+            kind.__name__: [
+                to_data(item, otherwise, depth + 1) for item in (sorted(value, key=repr) if kind is set else value)
+            ]
         }
-    raise Unrepresentable
+    if otherwise is None:
+        raise Unrepresentable
+    return otherwise(value)
 
 
 def representable(values: Any) -> list[Any]:
