@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use refactor_languages::syntax::{Found, Table};
-use refactor_languages::tree::{Kind, Role};
+use refactor_languages::tree::{Kind, Passing, Role};
 use refactor_schemas::code::Blocker;
 use refactor_schemas::code::BlockerKind::{self, *};
 
@@ -215,8 +215,9 @@ fn blocker(at: Node, kind: BlockerKind) -> Blocker {
 fn seam(at: Node, kind: BlockerKind) -> &'static str {
     let in_constructor = at.function().is_some_and(|function| function.is_in(Table::Constructor));
     let is_kept = at.parent().child(Role::Target).is_some_and(|target| target.kind() == Kind::Member);
-    let object = at.child(Role::Callee).and_then(|callee| callee.child(Role::Object));
-    let is_passed = object.and_then(Node::binding).is_some_and(|binding| binding.parameter().is_some());
+    let origin = std::iter::successors(Some(at), |it| it.child(Role::Callee).or(it.child(Role::Object))).last();
+    let passing = origin.and_then(Node::binding).and_then(Binding::parameter).and_then(Node::passing);
+    let is_passed = passing.is_some_and(|it| !matches!(it, Passing::Receiver | Passing::ClassReceiver));
     match kind {
         ImportEffect => "Link Substitution (no edit): replace what it calls before the import",
         GlobalState => {

@@ -138,7 +138,12 @@ fn definition(first: Node, name: &str) -> Result<(usize, String), Remark> {
         let imports = statement.descendants().any(|node| node.kind() == Kind::Import);
         imports || constant_of(*statement).is_some() || statement.child(Role::Target).is_some_and(is_special)
     };
-    let last = head.iter().rposition(is_heading);
+    // A table stays together with the statements that fill it.
+    let last = head.iter().rposition(is_heading).map(|index| {
+        let table = head[index].child(Role::Target).and_then(Node::binding);
+        let fills = |it: &&Node| table.is_some_and(|table| table.mentions().any(|mention| it.contains(mention)));
+        index + head[index + 1..].iter().take_while(fills).count()
+    });
     let neighbour = last.map(|index| head[index]).filter(|statement| constant_of(*statement).is_some());
     let documentation = head.iter().skip(last.map_or(0, |index| index + 1)).take_while(|it| it.kind() == Kind::Doc);
     let anchor = documentation.last().copied().or(last.map(|index| head[index]));

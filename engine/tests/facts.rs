@@ -173,3 +173,9 @@ fn the_helpers_of_written_tests_stop_no_rename() {
     let batch = apply_all(&project, &[rename(at(2, 9), "add_up"), rename(at(3, 5), "by_price")]);
     assert_eq!(batch.outcomes, [Ok(vec![at(2, 9)]), Ok(vec![at(3, 5), at(4, 9)])]);
 }
+
+#[test]
+fn a_chain_of_calls_on_a_parameter_has_an_object_seam() {
+    let (project, _folder) = project(&[("a.py", "def f(db): return db.cursor().execute('q').fetchone()\n")]);
+    assert!(functions(&project, &target("a.py")).unwrap()[0].blockers[0].seam.starts_with("Object seam"));
+}

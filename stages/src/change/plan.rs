@@ -31,18 +31,25 @@ enum State {
         name: String,
         refusal: Remark,
     },
+    /// Refused whatever the name.
+    Impossible(Remark),
     Dropped,
 }
 
 impl Plan {
     /// Takes the advisor's names, and asks the person about the rest.
     pub fn draft(desk: &mut Desk<'_>, unit: &Unit, candidates: Vec<Candidate>) -> Result<Self, Stop> {
-        let suggestions = desk.advise(candidates.iter().map(|candidate| candidate.question.clone()).collect())?;
+        let possible = candidates.iter().filter(|candidate| candidate.refusal.is_none());
+        let questions: Vec<_> = possible.map(|candidate| candidate.question.clone()).collect();
+        let suggestions = if questions.is_empty() { Vec::new() } else { desk.advise(questions)?.to_vec() };
         let entry = |candidate: Candidate| {
-            let state =
-                suggestions.iter().find(|found| found.id == candidate.question.id).map_or(State::Unnamed, |found| {
+            let state = match (&candidate.refusal, suggestions.iter().find(|it| it.id == candidate.question.id)) {
+                (Some(refusal), _) => State::Impossible(refusal.clone()),
+                (None, Some(found)) => {
                     State::Named { name: found.name.clone(), evidence: Some(found.evidence.clone()), places: 0 }
-                });
+                }
+                (None, None) => State::Unnamed,
+            };
             Entry { candidate, state }
         };
         let mut plan =
@@ -138,6 +145,7 @@ impl Entry {
             State::Named { .. } => None,
             State::Unnamed => Some("the code does not show a name for it".into()),
             State::Refused { name, refusal } => Some(format!("`{name}` was refused at {refusal}")),
+            State::Impossible(refusal) => Some(format!("refused at {refusal}")),
             State::Dropped => Some("dropped".into()),
         }
     }

@@ -6,7 +6,7 @@ mod naming;
 use refactor_engine::{Node, Project, check};
 use refactor_schemas::Failure;
 use refactor_schemas::advice::{NameQuestion, Subject};
-use refactor_schemas::code::{Place, Refactoring, Target};
+use refactor_schemas::code::{Place, Refactoring, Remark, Target};
 
 pub const STEPS: &[&dyn Step] = &[&naming::Naming, &magic_numbers::MagicNumbers];
 
@@ -25,6 +25,8 @@ pub struct Candidate {
     pub why: String,
     /// For a constant, every literal that it would replace.
     pub places: Vec<Place>,
+    /// Why it would be refused under any name.
+    pub refusal: Option<Remark>,
 }
 
 impl Candidate {
@@ -32,7 +34,7 @@ impl Candidate {
         let (at, current) = (nodes[0].place(), nodes[0].text().to_owned());
         let code = nodes[0].file.line(at.line).trim().to_owned();
         let question = NameQuestion { id: String::new(), subject, current, at, code };
-        Self { question, why, places: nodes.iter().map(|node| node.place()).collect() }
+        Self { question, why, places: nodes.iter().map(|node| node.place()).collect(), refusal: None }
     }
 
     pub fn refactoring(&self, name: impl Into<String>) -> Refactoring {
@@ -43,10 +45,12 @@ impl Candidate {
     }
 }
 
-/// Leaves out what would be refused under any name, and numbers the rest in source order.
-fn worth_asking(project: &Project, mut candidates: Vec<Candidate>, prefix: char) -> Vec<Candidate> {
-    candidates.retain(|candidate| check(project, &candidate.refactoring(TRIAL_NAME)).is_ok());
-    candidates.sort_by(|a, b| a.question.at.cmp(&b.question.at));
+/// Finds what would be refused under any name, and numbers all in source order, those last.
+fn screened(project: &Project, mut candidates: Vec<Candidate>, prefix: char) -> Vec<Candidate> {
+    for candidate in &mut candidates {
+        candidate.refusal = check(project, &candidate.refactoring(TRIAL_NAME)).err();
+    }
+    candidates.sort_by_key(|it| (it.refusal.is_some(), it.question.at.clone()));
     for (index, candidate) in candidates.iter_mut().enumerate() {
         candidate.question.id = format!("{prefix}{}", index + 1);
     }
@@ -57,16 +61,20 @@ fn worth_asking(project: &Project, mut candidates: Vec<Candidate>, prefix: char)
 mod tests {
     use super::*;
 
-    /// Each candidate's current text, once for each of its places.
+    /// Each candidate's current text, once for each of its places, or its refusal.
     fn found(step: &dyn Step, code: &str) -> Vec<String> {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("a.py"), code).unwrap();
         let candidates = step.candidates(&Project::open(folder.path()), &Target { path: "a.py".into(), symbol: None });
-        candidates.unwrap().iter().map(|it| vec![it.question.current.as_str(); it.places.len()].join(" ")).collect()
+        let show = |it: &Candidate| match &it.refusal {
+            Some(refusal) => refusal.to_string(),
+            None => vec![it.question.current.as_str(); it.places.len()].join(" "),
+        };
+        candidates.unwrap().iter().map(show).collect()
     }
 
     #[test]
-    fn naming_leaves_idioms_and_certain_refusals_alone() {
+    fn naming_leaves_idioms_alone_and_reports_certain_refusals() {
         let code = "def addUp(rows, t, x, y):
     for i in range(3):
         tmp = [r for r in rows[i]]
@@ -77,8 +85,12 @@ def _is_str(obj, array, func):
     return func(obj, array)
 def shown(v):
     return f'{v=}'
+def __eq__(): pass
 ";
-        assert_eq!(found(&naming::Naming, code), ["addUp", "t", "tmp", "list"]);
+        assert_eq!(
+            found(&naming::Naming, code),
+            ["addUp", "t", "tmp", "list", "a.py:10: `{v=}` prints its own spelling"]
+        );
     }
 
     #[test]

@@ -5,7 +5,7 @@ use refactor_schemas::Failure;
 use refactor_schemas::advice::Subject;
 use refactor_schemas::code::Target;
 
-use super::{Candidate, Step, worth_asking};
+use super::{Candidate, Step, screened};
 
 pub struct MagicNumbers;
 
@@ -33,7 +33,7 @@ impl Step for MagicNumbers {
                 candidates.extend(is_magic(group[0]).then(|| Candidate::new(Subject::Constant, &group, why(&group))));
             }
         }
-        Ok(worth_asking(project, candidates, 'c'))
+        Ok(screened(project, candidates, 'c'))
     }
 }
 

@@ -5,7 +5,7 @@ use refactor_schemas::Failure;
 use refactor_schemas::advice::Subject;
 use refactor_schemas::code::Target;
 
-use super::{Candidate, Step, worth_asking};
+use super::{Candidate, Step, screened};
 
 /// Within this many lines, a reader keeps a counter or a caught error in mind.
 const SHORT_BLOCK: u32 = 15;
@@ -29,7 +29,7 @@ impl Step for Naming {
                 candidates.extend(why.map(|why| Candidate::new(subject, &[binding.first()], why)));
             }
         }
-        Ok(worth_asking(project, candidates, 'n'))
+        Ok(screened(project, candidates, 'n'))
     }
 }
 
@@ -89,5 +89,6 @@ fn is_idiom(binding: Binding) -> bool {
     let is_unused =
         binding.mentions().count() == 1 && binding.parameter().is_none() && binding.definitions().next().is_none();
     let is_general = binding.parameter().is_some() && GENERAL_PARAMETERS.contains(&name);
-    is_general || is_counter || is_coordinate || is_unused || binding.writes().all(is_brief)
+    let is_reserved = binding.file.syntax.objection_to(name).is_some();
+    is_reserved || is_general || is_counter || is_coordinate || is_unused || binding.writes().all(is_brief)
 }
