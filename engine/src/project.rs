@@ -167,7 +167,8 @@ impl Project {
         })
     }
 
-    fn sources_under(&self, folder: &str) -> Result<Vec<&str>, Failure> {
+    /// A folder's source files without its tests. None of them is read.
+    pub fn sources_under(&self, folder: &str) -> Result<Vec<&str>, Failure> {
         let is_source = |path: &&str| language_of(path).is_some_and(|language| !language.is_test(path));
         let inside = self.paths().iter().map(String::as_str).filter(|path| Path::new(path).starts_with(folder));
         let paths: Vec<&str> = inside.filter(is_source).collect();

@@ -88,17 +88,21 @@ struct RealLab {
 
 impl RealLab {
     fn with(&self, settings: &Settings) -> Lab {
-        Lab {
-            root: self.root.to_path_buf(),
-            interpreter: settings.interpreter.clone(),
-            test_framework: settings.test_framework.clone(),
-            test_dir: settings.test_dir.clone(),
-            test_command: settings.test_command.clone(),
-            seed: settings.seed.into(),
-            jobs: std::thread::available_parallelism().map_or(1, NonZero::get),
-            budget: SEARCH_BUDGET,
-            permits: self.permits,
-        }
+        lab(&self.root, settings, self.permits)
+    }
+}
+
+pub fn lab(root: &Path, settings: &Settings, permits: Permits) -> Lab {
+    Lab {
+        root: root.into(),
+        interpreter: settings.interpreter.clone(),
+        test_framework: settings.test_framework.clone(),
+        test_dir: settings.test_dir.clone(),
+        test_command: settings.test_command.clone(),
+        seed: settings.seed.into(),
+        jobs: std::thread::available_parallelism().map_or(1, NonZero::get),
+        budget: SEARCH_BUDGET,
+        permits,
     }
 }
 

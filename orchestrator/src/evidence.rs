@@ -11,7 +11,7 @@ const LISTED: usize = 5;
 
 pub fn lines(proposal: Proposal<'_>) -> Vec<String> {
     match proposal {
-        Proposal::Net(net) => of_net(net),
+        Proposal::Net(net) => of_net(net, LISTED),
         Proposal::Change(_, judgement) => of_judgement(judgement),
     }
 }
@@ -30,12 +30,13 @@ pub fn word(verdict: Verdict) -> &'static str {
     }
 }
 
-fn of_net(net: &Net) -> Vec<String> {
+/// Lists `most` remarks of each kind.
+pub fn of_net(net: &Net, most: usize) -> Vec<String> {
     let mut lines = vec![format!("{}. Green in two fresh runs.", figures(net.cases, net.branches, net.mutants))];
-    lines.extend(list("Suspected bugs, pinned as they are", &net.suspected_bugs));
-    lines.extend(list("Unprotected", &net.unprotected));
-    lines.extend(list("Not reached", &net.unreached));
-    lines.extend(list("Changes that the tests would miss", &net.survivors));
+    lines.extend(list("Suspected bugs, pinned as they are", &net.suspected_bugs, most));
+    lines.extend(list("Unprotected", &net.unprotected, most));
+    lines.extend(list("Not reached", &net.unreached, most));
+    lines.extend(list("Changes that the tests would miss", &net.survivors, most));
     lines.extend(net.notes.iter().cloned());
     lines
 }
@@ -54,17 +55,17 @@ fn of_judgement(judgement: &Judgement) -> Vec<String> {
         format!("Verdict: {}. {tests}. {inputs}.", word(judgement.verdict)),
         "The engine's own preconditions held for every edit, whether an input reached it or not.".into(),
     ];
-    lines.extend(list("Not reached", &judgement.unreached));
-    lines.extend(list("A slip here would go unnoticed", &judgement.unnoticed));
+    lines.extend(list("Not reached", &judgement.unreached, LISTED));
+    lines.extend(list("A slip here would go unnoticed", &judgement.unnoticed, LISTED));
     lines.extend(judgement.doubts.iter().cloned());
     lines
 }
 
-fn list(heading: &str, remarks: &[Remark]) -> Vec<String> {
+fn list(heading: &str, remarks: &[Remark], most: usize) -> Vec<String> {
     if remarks.is_empty() {
         return Vec::new();
     }
-    let shown = remarks.iter().take(LISTED).map(|remark| format!("  {remark}"));
-    let rest = (remarks.len() > LISTED).then(|| format!("  and {} more", remarks.len() - LISTED));
+    let shown = remarks.iter().take(most).map(|remark| format!("  {remark}"));
+    let rest = (remarks.len() > most).then(|| format!("  and {} more", remarks.len() - most));
     [format!("{heading}:")].into_iter().chain(shown).chain(rest).collect()
 }

@@ -29,6 +29,19 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     })
 }
 
+/// Makes a file in one step, and its folders. Whatever has that name already stays, even if it has just appeared.
+pub fn create(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let folder = path.parent().unwrap_or(path);
+    change(path, || {
+        fs::create_dir_all(folder)?;
+        let mut staged =
+            tempfile::Builder::new().prefix(".refactor-").make_in(folder, |path| File::create_new(path))?;
+        write_out(staged.as_file_mut(), bytes)?;
+        staged.persist_noclobber(path)?;
+        sync_folder_of(path)
+    })
+}
+
 /// Where a file's next contents are put together. The name is fixed, so that what a kill leaves there can be found.
 fn staged(path: &Path) -> PathBuf {
     let name = Digest::of(path.file_name().unwrap_or_default().as_encoded_bytes());

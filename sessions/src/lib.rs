@@ -8,7 +8,7 @@ mod session;
 mod store;
 mod write;
 
-pub use disk::{digest_of, inside, read, remove, save};
+pub use disk::{create, digest_of, inside, read, remove, save};
 pub use journal::Entry;
 pub use session::Session;
 pub use store::{Lock, Store};

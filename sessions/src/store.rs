@@ -57,12 +57,24 @@ impl Store {
             ),
             TryLockError::Error(error) => Failure::io("lock", &path, &error),
         })?;
-        let ignore = self.path(IGNORE)?;
-        if !ignore.exists() {
-            disk::save(&ignore, b"*\n")?;
-        }
+        self.ignore_in_git()?;
         write::recover(self)?;
         Ok(Lock { _file: file })
+    }
+
+    fn ignore_in_git(&self) -> Result<(), Failure> {
+        let ignore = self.path(IGNORE)?;
+        if ignore.exists() { Ok(()) } else { disk::save(&ignore, b"*\n") }
+    }
+
+    /// What was stored under this name, outside any session.
+    pub fn recall(&self, name: &str) -> Result<Option<Vec<u8>>, Failure> {
+        disk::read(&self.path(name)?)
+    }
+
+    /// Takes no lock, so processes that work side by side must use names of their own.
+    pub fn remember(&self, name: &str, bytes: &[u8]) -> Result<(), Failure> {
+        disk::save(&self.path(name)?, bytes).and_then(|()| self.ignore_in_git())
     }
 
     /// Whether a write is under way, or was cut off and awaits the next holder of the lock.

@@ -47,7 +47,8 @@ impl Probing for Python {
     }
 
     fn test_file_name(&self, path: &str, symbol: Option<&str>, copy: u32) -> String {
-        let subject = format!("{} {}", self.import_word(path), symbol.unwrap_or_default()).to_snake_case();
+        let module = module_path(path).strip_prefix("src/").unwrap_or(module_path(path));
+        let subject = format!("{module} {}", symbol.unwrap_or_default()).to_snake_case();
         let number = if copy > 1 { format!("_{copy}") } else { String::new() };
         format!("test_{subject}_characterisation{number}.py")
     }
@@ -57,7 +58,10 @@ impl Probing for Python {
     }
 
     fn import_word<'a>(&self, path: &'a str) -> &'a str {
-        let module = path.strip_suffix("/__init__.py").or(path.strip_suffix(".py")).unwrap_or(path);
-        module.rsplit('/').next().unwrap_or(module)
+        module_path(path).rsplit('/').next().unwrap_or(path)
     }
+}
+
+fn module_path(path: &str) -> &str {
+    path.strip_suffix("/__init__.py").or(path.strip_suffix(".py")).unwrap_or(path)
 }

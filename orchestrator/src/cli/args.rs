@@ -16,7 +16,7 @@ pub struct Cli {
     /// Work as if started in this folder
     #[arg(short = 'C', global = true, value_name = "FOLDER")]
     pub folder: Option<PathBuf>,
-    /// Let the project's own tests use the network
+    /// Let the project's own tests, and a recorded command, use the network
     #[arg(long, global = true)]
     pub allow_network: bool,
     /// Run code without a sandbox, on a system that has none
@@ -46,6 +46,8 @@ pub enum Command {
     Undo,
     /// End the session; what was written stays
     Abort,
+    /// Write tests of what the code does today. No session is needed
+    Pin(super::pin::Pin),
     /// Play scenarios with scripted replies, and score them. No code runs
     Mock {
         /// The name of a bundled scenario, or a file. With none, all that are bundled
@@ -133,6 +135,6 @@ pub struct Answer {
     pub skip: bool,
 }
 
-fn pair(text: &str) -> Result<(String, String), &'static str> {
+pub fn pair(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(key, value)| (key.trim().into(), value.trim().into())).ok_or("it has no `=`")
 }

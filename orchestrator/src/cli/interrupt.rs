@@ -15,10 +15,10 @@ const INTERRUPTED: i32 = 130;
 /// Set for the fresh copy.
 const TIDYING: &str = "REFACTOR_INTERRUPTED";
 
-pub fn watch(as_json: bool) {
+pub fn watch(as_json: bool, way_on: &'static str) {
     let handler = move || {
         let _no_more_writes = refactor_sessions::hold_writes();
-        let (cause, next) = ("Interrupted.", "`refactor resume` continues from here.");
+        let (cause, next) = ("Interrupted.", format!("{way_on} continues from here."));
         if as_json {
             writeln!(io::stdout(), "{}", json!({"error": {"exit": INTERRUPTED, "cause": cause, "next": next}})).ok();
         } else {

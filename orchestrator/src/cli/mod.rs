@@ -5,6 +5,7 @@ mod demo;
 mod interrupt;
 mod mock;
 mod output;
+mod pin;
 mod session;
 mod start;
 mod trust;
@@ -54,7 +55,10 @@ pub fn main() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
-    interrupt::watch(cli.json);
+    interrupt::watch(
+        cli.json,
+        if matches!(cli.command, Command::Pin(_)) { "The same command" } else { "`refactor resume`" },
+    );
     let json = cli.json;
     dispatch(cli).unwrap_or_else(Output::from).deliver(json)
 }
@@ -79,6 +83,7 @@ fn perform(context: &Context, command: Command) -> Result<Output, Failure> {
         Command::Run => session::respond(context, "", |_| Response::Allow),
         Command::Undo => session::undo(context),
         Command::Abort => session::abort(context),
+        Command::Pin(args) => pin::pin(context, &args),
         Command::Mock { scenarios } => mock::score(context, scenarios),
         Command::Trust => trust::trust(&context.store.root),
     }

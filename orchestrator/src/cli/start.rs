@@ -118,10 +118,7 @@ fn targets(context: &Context, words: &[String]) -> Result<Vec<Target>, Failure> 
         let named = target(context, word)?;
         for path in project.files_of(&named)? {
             let (is_named, file) = (path == named.path, Target { path, symbol: named.symbol.clone() });
-            if language_of(&file.path).is_some_and(|language| language.is_test(&file.path)) {
-                let next = "Name the code that it tests. A session never refactors tests.";
-                return Err(Failure::new(Exit::BadInput, format!("{} is part of a test suite.", file.path), next));
-            }
+            refuse_test(&file.path)?;
             if !all.contains(&file) && (is_named || !refactor_engine::fragments(&project, &file)?.is_empty()) {
                 all.push(file);
             }
@@ -130,7 +127,15 @@ fn targets(context: &Context, words: &[String]) -> Result<Vec<Target>, Failure> 
     Ok(all)
 }
 
-fn target(context: &Context, word: &str) -> Result<Target, Failure> {
+pub fn refuse_test(path: &str) -> Result<(), Failure> {
+    if language_of(path).is_some_and(|language| language.is_test(path)) {
+        let next = "Name the code that it tests. Tests are never pinned or refactored.";
+        return Err(Failure::new(Exit::BadInput, format!("{path} is part of a test suite."), next));
+    }
+    Ok(())
+}
+
+pub fn target(context: &Context, word: &str) -> Result<Target, Failure> {
     let (file, symbol) = word.split_once("::").map_or((word, None), |(file, symbol)| (file, Some(symbol.into())));
     let real = context.folder.join(file).canonicalize().map_err(|error| Failure::io("find", file.as_ref(), &error))?;
     let root = &context.store.root;

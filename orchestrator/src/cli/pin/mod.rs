@@ -1,0 +1,174 @@
+//! `refactor pin`: nets without a session. Typing it is the consent to run the code and to add test files.
+
+mod progress;
+mod report;
+mod targets;
+
+use std::num::NonZero;
+use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use progress::Progress;
+use refactor_engine::Project;
+use refactor_lab::{Lab, Recording};
+use refactor_languages::language_of;
+use refactor_schemas::Failure;
+use refactor_schemas::change::FileChange;
+use refactor_schemas::code::Target;
+use refactor_schemas::jobs::{Net, PinJob};
+use refactor_sessions::{create, hold_writes, inside, read};
+use refactor_stages::count;
+use report::{Pinned, Report};
+use serde_json::json;
+use targets::Shard;
+
+use super::args::pair;
+use super::{Context, Output, overrides};
+use crate::config::{self, PROJECT_FILE};
+use crate::edges;
+
+#[derive(Args)]
+pub struct Pin {
+    /// A file, a folder or FILE::Symbol
+    #[arg(value_name = "TARGET", required = true)]
+    targets: Vec<String>,
+    /// Put the tests in this folder, not in the project's test folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Cap the time for each file
+    #[arg(long, value_name = "SECONDS")]
+    budget: Option<NonZero<u32>>,
+    /// Search other inputs. The same seed gives the same tests
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+    /// Use this many cores. The tests do not depend on it
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZero<u8>>,
+    /// Pin only the K-th of N parts of the files
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Also learn from the calls that this command makes. The tests may then hold private data
+    #[arg(long, value_name = "COMMAND")]
+    record: Option<String>,
+    /// Give a setting, overriding refactor.toml
+    #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
+    set: Vec<(String, String)>,
+}
+
+const PRIVATE_DATA: &str = "Recorded calls may hold private data. Read the tests before you commit them.";
+
+pub fn pin(context: &Context, args: &Pin) -> Result<Output, Failure> {
+    let project = Project::open(&context.store.root);
+    let mut targets = targets::named(context, &project, &args.targets)?;
+    let lab = lab(context, args, targets.first())?;
+    targets.retain(|target| args.shard.is_none_or(|shard| shard.has(target)));
+    let progress = Progress { store: &context.store, lab: &lab, record: args.record.as_deref() };
+    let earlier: Vec<_> = targets.iter().map(|target| progress.done(target)).collect();
+    let due = targets.iter().zip(&earlier).filter(|(_, earlier)| earlier.is_none());
+    let due: Vec<_> = due.map(|(target, _)| target.path.clone()).collect();
+    let recording = match args.record.as_ref().filter(|_| !due.is_empty()) {
+        Some(command) => record(context, &lab, &due, command)?,
+        None => Recording::default(),
+    };
+
+    let mut report = Report::default();
+    report.notes.extend(args.record.as_ref().map(|_| PRIVATE_DATA.into()));
+    for (index, (target, earlier)) in targets.iter().zip(earlier).enumerate() {
+        if let Some(pinned) = earlier {
+            report.skip(target, pinned);
+            continue;
+        }
+        context.tell(&format!("Pinning {target} ({} of {})...", index + 1, targets.len()));
+        match net_for(&project, &lab, target, &recording).and_then(|net| keep(&lab, &progress, target, net)) {
+            Ok(pinned) => report.add(target, pinned),
+            Err(failure) => report.fail(target, failure),
+        }
+    }
+    Ok(report.output())
+}
+
+fn record(context: &Context, lab: &Lab, paths: &[String], command: &str) -> Result<Recording, Failure> {
+    context.tell(&format!("Recording `{command}` in a scratch copy..."));
+    let recording = lab.record(paths, command)?;
+    context.tell(&format!("{} recorded.", count(recording.calls(), "call")));
+    Ok(recording)
+}
+
+fn net_for(project: &Project, lab: &Lab, target: &Target, recording: &Recording) -> Result<Net, Failure> {
+    // A syntax error is named with its line.
+    project.files_of(target)?;
+    let job = PinJob { path: target.path.clone(), symbols: target.symbol.iter().cloned().collect(), attempt: 0 };
+    lab.pin_from(&job, recording)
+}
+
+fn keep(lab: &Lab, progress: &Progress<'_>, target: &Target, mut net: Net) -> Result<Pinned, Failure> {
+    let _whole = hold_writes();
+    let tests = write(lab, &std::mem::take(&mut net.tests))?;
+    let mut pinned = Pinned { tests, net };
+    if let Err(failure) = progress.note(target, &pinned) {
+        pinned.net.notes.push(format!("Another run will pin this file again. {}", failure.cause));
+    }
+    Ok(pinned)
+}
+
+/// Adds the files, and returns their paths. The first needs the others, so it is written last.
+fn write(lab: &Lab, files: &[FileChange]) -> Result<Vec<String>, Failure> {
+    for file in files.iter().rev() {
+        let (path, bytes) = (place(lab, &file.path)?, file.apply(None)?);
+        // Another shard may just have written the same helpers.
+        create(&path, &bytes).or_else(|failure| if read(&path) == Ok(Some(bytes)) { Ok(()) } else { Err(failure) })?;
+    }
+    Ok(files.iter().map(|file| file.path.clone()).collect())
+}
+
+/// Where a path of the lab's is, unless a link leads it out of the project, or of the folder that was asked for.
+fn place(lab: &Lab, path: &str) -> Result<PathBuf, Failure> {
+    let folder = Path::new(&lab.test_dir);
+    match Path::new(path).strip_prefix(folder) {
+        Ok(name) if folder.is_absolute() => inside(folder, &name.to_string_lossy()),
+        _ => inside(&lab.root, path),
+    }
+}
+
+/// Flags come first, then the project's file, then what is detected for the language of `target`.
+fn lab(context: &Context, args: &Pin, target: Option<&Target>) -> Result<Lab, Failure> {
+    let root = &context.store.root;
+    let mut given =
+        config::vocabulary().read_file(PROJECT_FILE, &read(&root.join(PROJECT_FILE))?.unwrap_or_default())?;
+    given.extend(overrides(&args.set)?);
+    if let Some(language) = target.and_then(|target| language_of(&target.path)) {
+        let detected = refactor_lab::detect(root, language, &config::complete(&given)?.interpreter, context.permits)?;
+        let usable = detected.frameworks.iter().find(|name| !detected.missing.contains(name));
+        given.entry("test_framework".into()).or_insert(json!(usable.cloned().unwrap_or_default()));
+        given.entry("test_dir".into()).or_insert(json!(detected.test_dir));
+    }
+    let usual = edges::lab(root, &config::complete(&given)?, context.permits);
+    let lab = Lab {
+        test_dir: args.out.as_ref().map_or(usual.test_dir, |out| test_dir(context, out)),
+        seed: args.seed.map_or(usual.seed, u64::from),
+        jobs: args.jobs.map_or(usual.jobs, |jobs| jobs.get().into()),
+        budget: args.budget.map_or(usual.budget, |seconds| Duration::from_secs(seconds.get().into())),
+        ..usual
+    };
+    let folder = place(&lab, &lab.test_dir)?;
+    match folder.read_dir() {
+        Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(Failure::io("put tests in", &folder, &error)),
+        _ => Ok(lab),
+    }
+}
+
+/// The real folder, which need not exist: relative if it is in the project, else absolute.
+fn test_dir(context: &Context, out: &Path) -> String {
+    let mut real = PathBuf::new();
+    for part in context.folder.join(out).components() {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+            real = real.canonicalize().unwrap_or(real);
+        }
+    }
+    let path = real.strip_prefix(&context.store.root).unwrap_or(&real).to_string_lossy();
+    if path.is_empty() { ".".into() } else { path.into() }
+}
