@@ -1,4 +1,4 @@
-"""Times `status` and `resume` on the demo's session, and on journals of up to 10,000 entries.
+"""Times `status` and `resume` on the demo's session, and on journals of up to 10,000 entries; then `mock`.
 
 Usage: python3 benches/resume.py target/release/refactor
 """
@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 RUNS = 21
+SCENARIO_RUNS = 5
 SIZES = (1000, 2500, 5000, 10000)
 WAITING = 4
 
@@ -69,6 +70,15 @@ def report(binary: Path, project: Path, journal: Path) -> None:
     print(f"| {len(data.splitlines()):,} | {len(data) / 1e6:.2f} MB | {' | '.join(medians)} |", flush=True)
 
 
+def time_scenarios(binary: Path, folder: Path) -> None:
+    times = []
+    for _ in range(SCENARIO_RUNS):
+        began = time.perf_counter()
+        total = call(binary, folder, "mock")["total"]
+        times.append(time.perf_counter() - began)
+    print(f"\n{total} bundled scenarios: {statistics.median(times):.2f} s")
+
+
 def main(binary: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         now = walk_demo(binary, Path(folder))
@@ -80,6 +90,7 @@ def main(binary: Path) -> None:
         for size in SIZES:
             lengthen(journal, size)
             report(binary, project, journal)
+        time_scenarios(binary, Path(folder))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 //! The lab's findings, in words.
 
-use refactor_schemas::code::Remark;
-use refactor_schemas::jobs::{Judgement, Net, Tally, Verdict};
+use std::fmt::Display;
+
+use refactor_schemas::jobs::{Judgement, Net, Tally, TestRun, Verdict};
+use refactor_schemas::settings::Settings;
 use refactor_stages::count;
 
 use crate::ledger::Proposal;
@@ -9,10 +11,13 @@ use crate::ledger::Proposal;
 /// How many remarks of one kind a review lists. The journal has them all.
 const LISTED: usize = 5;
 
-pub fn lines(proposal: Proposal<'_>) -> Vec<String> {
+pub fn lines(proposal: Proposal<'_>, settings: &Settings) -> Vec<String> {
     match proposal {
         Proposal::Net(net) => of_net(net, LISTED),
-        Proposal::Change(_, judgement) => of_judgement(judgement),
+        Proposal::Change(job, judgement) => {
+            let has_tests = !job.pinned.is_empty() || !settings.test_command.trim().is_empty();
+            of_judgement(judgement, has_tests)
+        }
     }
 }
 
@@ -41,10 +46,12 @@ pub fn of_net(net: &Net, most: usize) -> Vec<String> {
     lines
 }
 
-fn of_judgement(judgement: &Judgement) -> Vec<String> {
-    let tests = match judgement.tests.passed {
-        0 => "No test fails".into(),
-        passed => format!("{} passed", count(passed as usize, "test")),
+fn of_judgement(judgement: &Judgement, has_tests: bool) -> Vec<String> {
+    let tests = match judgement.tests {
+        TestRun { green: false, .. } => "Tests fail".into(),
+        TestRun { passed: 0, skipped, .. } if skipped > 0 || !has_tests => "No test ran".into(),
+        TestRun { passed: 0, .. } => "No test fails".into(),
+        TestRun { passed, .. } => format!("{} passed", count(passed as usize, "test")),
     };
     let reached = count(judgement.reached.len(), "changed statement");
     let inputs = match judgement.inputs as usize {
@@ -55,13 +62,14 @@ fn of_judgement(judgement: &Judgement) -> Vec<String> {
         format!("Verdict: {}. {tests}. {inputs}.", word(judgement.verdict)),
         "The engine's own preconditions held for every edit, whether an input reached it or not.".into(),
     ];
+    lines.extend(list("Failed", &judgement.tests.failed, LISTED));
     lines.extend(list("Not reached", &judgement.unreached, LISTED));
     lines.extend(list("A slip here would go unnoticed", &judgement.unnoticed, LISTED));
     lines.extend(judgement.doubts.iter().cloned());
     lines
 }
 
-fn list(heading: &str, remarks: &[Remark], most: usize) -> Vec<String> {
+fn list(heading: &str, remarks: &[impl Display], most: usize) -> Vec<String> {
     if remarks.is_empty() {
         return Vec::new();
     }

@@ -182,9 +182,9 @@ impl<'a> Ledger<'a> {
     }
 
     /// The last write that has not been undone, with the id of its message.
-    pub fn last_write(self) -> Option<(u64, &'a Write)> {
+    pub fn last_write(self) -> Option<(u64, &'a Write, Proposal<'a>)> {
         self.iterations().into_iter().rev().find_map(|iteration| match iteration.end {
-            End::Written { id, write, .. } => Some((id, write)),
+            End::Written { id, write, proposal, .. } => Some((id, write, proposal)),
             _ => None,
         })
     }
@@ -208,6 +208,8 @@ impl<'a> Ledger<'a> {
                     earlier.pinned.extend(net.tests.iter().map(|test| test.path.clone()));
                 }
                 End::Written { proposal: Proposal::Change(job, _), .. } => earlier.renamed.push(job.renamed.clone()),
+                // A net that was undone is still to be made.
+                End::Undone if unit.step.is_none() => continue,
                 End::Done(_) | End::Undone => {}
             }
             earlier.finished.push(unit.clone());

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use refactor_schemas::jobs::Verdict;
 use refactor_schemas::message::{Body, Message};
 use refactor_schemas::needs::{Answers, Decision, Item, Question, parts};
+use refactor_schemas::settings::Run;
 use refactor_schemas::{Digest, Exit, Failure};
 use refactor_sessions::digest_of;
 use refactor_stages::{Reads, count};
@@ -42,6 +43,9 @@ pub struct Pending {
     /// Whether some of the questions have been answered.
     #[serde(skip)]
     pub begun: bool,
+    /// Whether this is a run that only `refactor run` starts.
+    #[serde(skip)]
+    pub is_manual: bool,
 }
 
 impl Pending {
@@ -58,6 +62,7 @@ impl Pending {
         if !session.is_local() || !voided_by(session, need)?.is_empty() {
             return Ok(None);
         }
+        let settings = config::as_frozen(session)?;
         let mut pending = Self {
             kind,
             digest: ticket.digest.clone(),
@@ -70,6 +75,7 @@ impl Pending {
             plan: None,
             at,
             begun: false,
+            is_manual: kind == Kind::Run && settings.run == Run::Manual,
         };
         match &need.body {
             Body::Ask(questions) => {
@@ -82,7 +88,7 @@ impl Pending {
                 (pending.details, pending.items) = (review.details.clone(), review.items.clone());
                 pending.plan = Some(session.dir.join(plan_file(need.id)));
                 if let Some(proposal) = ledger.proposal(review) {
-                    pending.details.extend(evidence::lines(proposal));
+                    pending.details.extend(evidence::lines(proposal, &settings));
                     pending.diff = Some(diff::of_changes(&session.store.root, proposal.changes())?);
                     if let Proposal::Change(_, judgement) = proposal {
                         pending.verdict = Some(judgement.verdict);
@@ -100,6 +106,11 @@ impl Pending {
             (Kind::Approval, Response::Decide(decision)) => self.check_decision(decision),
             (Kind::Question, Response::Answer(answers)) => self.check_answers(answers),
             (Kind::Run, Response::Allow | Response::Decline) | (_, Response::Pause | Response::Abort) => Ok(()),
+            _ if self.is_manual => Err(Failure::new(
+                Exit::Refused,
+                "With run = \"manual\", only `refactor run` starts a run.",
+                "Nothing ran. Type that, or decline it with `refactor reject DIGEST`.",
+            )),
             _ => Err(Failure::new(
                 Exit::Refused,
                 format!("That command does not settle what is pending: {}.", self.summary),

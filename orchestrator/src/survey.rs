@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use refactor_schemas::Failure;
 use refactor_schemas::message::Body;
-use refactor_schemas::session::{EarlierSession, State, Survey};
+use refactor_schemas::session::{EarlierSession, State, Survey, Undone};
 use refactor_sessions::Store;
 
 use crate::ledger::Ledger;
@@ -58,7 +58,7 @@ fn report_on(session: &Session, now: DateTime<Utc>) -> Result<Option<EarlierSess
     let (mut seen, mut last_reads) = (Vec::new(), None);
     for message in ledger.messages() {
         match (&message.body, &message.ticket) {
-            (Body::Written(write) | Body::Undone(write), _) => {
+            (Body::Written(write) | Body::Undone(Undone { write, .. }), _) => {
                 seen.extend(write.files.iter().map(|file| (file.path.clone(), file.new.clone())));
             }
             (_, Some(ticket)) if last_reads.replace(&ticket.reads) != Some(&ticket.reads) => {

@@ -8,7 +8,7 @@ use crate::jobs::{JudgeJob, Judgement, Net, PinJob, TestRun};
 use crate::needs::{
     Advice, AdviceRequest, Agenda, Answers, Decision, Done, Questions, Request, Review, Task, TestEdits, TestJob,
 };
-use crate::session::{Frozen, Gate, Nothing, Opening, Survey, Voided, Write};
+use crate::session::{Frozen, Gate, Nothing, Opening, Survey, Undone, Voided, Write};
 use crate::{Digest, Failure};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -57,6 +57,11 @@ struct Tagged<T> {
     data: T,
 }
 
+/// What the schemas of all kinds have in common.
+pub(crate) fn envelope() -> Schema {
+    schemars::schema_for!(Message<Tagged<serde_json::Value>>)
+}
+
 fn schema_of<T: JsonSchema>(kind: &str) -> Schema {
     let mut schema = schemars::schema_for!(Message<Tagged<T>>);
     schema.insert("title".into(), kind.into());
@@ -68,7 +73,10 @@ fn schema_of<T: JsonSchema>(kind: &str) -> Schema {
 
 pub struct Kind {
     pub name: &'static str,
+    /// Of the whole message.
     pub schema: fn() -> Schema,
+    /// Of its `data` alone.
+    pub(crate) data: fn() -> Schema,
 }
 
 macro_rules! kinds {
@@ -79,7 +87,11 @@ macro_rules! kinds {
             $(#[serde(rename = $name)] $variant($data),)*
         }
 
-        pub const KINDS: &[Kind] = &[$(Kind { name: $name, schema: || schema_of::<$data>($name) },)*];
+        pub const KINDS: &[Kind] = &[$(Kind {
+            name: $name,
+            schema: || schema_of::<$data>($name),
+            data: || schemars::schema_for!($data),
+        },)*];
 
         impl Body {
             pub fn kind(&self) -> &'static str {
@@ -123,7 +135,7 @@ kinds! {
     // Interruptions.
     "voided" Voided(Voided),
     "halted" Halted(Failure),
-    "undone" Undone(Write),
+    "undone" Undone(Undone),
     "paused" Paused(Nothing),
     "resumed" Resumed(Nothing),
     "aborted" Aborted(Nothing),

@@ -80,6 +80,15 @@ pub struct Write {
     pub folders: Vec<String>,
 }
 
+/// A write that takes another back.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Undone {
+    pub write: Write,
+    /// Whether that other wrote a net, which an open session then offers again.
+    pub was_net: bool,
+}
+
 /// A side without a digest is a file that does not exist.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -3,14 +3,16 @@
 use std::sync::OnceLock;
 
 use jsonschema::Validator;
+use schemars::Schema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::message::{KINDS, Message};
+use crate::message::{KINDS, Message, envelope};
 use crate::{Exit, Failure};
 
-/// Compiled on first use, so that a short command pays only for the kinds that it meets.
-static VALIDATORS: [OnceLock<Validator>; KINDS.len()] = [const { OnceLock::new() }; KINDS.len()];
+// Compiling is most of a short command's time. So the envelope is compiled once, and each kind's data on first use.
+static ENVELOPE: OnceLock<Validator> = OnceLock::new();
+static DATA: [OnceLock<Validator>; KINDS.len()] = [const { OnceLock::new() }; KINDS.len()];
 
 pub fn message(json: &Value) -> Result<Message, Failure> {
     let kind = &json["body"]["kind"];
@@ -20,12 +22,17 @@ pub fn message(json: &Value) -> Result<Message, Failure> {
     };
     let index = KINDS.iter().position(|known| kind == known.name);
     let index = index.ok_or_else(|| invalid("/body/kind", &"there is no such kind"))?;
-    let validator = VALIDATORS[index].get_or_init(|| {
-        let options = jsonschema::options().should_validate_formats(true);
-        options.build((KINDS[index].schema)().as_value()).expect("a test compiles every schema")
-    });
-    validator.validate(json).map_err(|error| invalid(error.instance_path().as_str(), &error))?;
+    let envelope = ENVELOPE.get_or_init(|| compile(&envelope()));
+    let data = DATA[index].get_or_init(|| compile(&(KINDS[index].data)()));
+    for (validator, place, part) in [(envelope, "", json), (data, "/body/data", &json["body"]["data"])] {
+        validator.validate(part).map_err(|error| invalid(&format!("{place}{}", error.instance_path()), &error))?;
+    }
     Message::deserialize(json).map_err(|error| invalid("/body", &error))
+}
+
+fn compile(schema: &Schema) -> Validator {
+    let options = jsonschema::options().should_validate_formats(true);
+    options.build(schema.as_value()).expect("a test compiles every schema")
 }
 
 #[cfg(test)]

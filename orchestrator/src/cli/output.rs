@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::Context;
 use crate::ledger::Ledger;
+use crate::mock::FOLDER;
 use crate::pending::Pending;
 use crate::screens::{self, Extent, Page};
 use crate::summary::Summary;
@@ -34,9 +35,9 @@ impl Output {
         Self { exit: Exit::Done, json, page, failure: None }
     }
 
-    pub fn no_session() -> Self {
+    pub fn no_session(context: &Context) -> Self {
         let json = json!({"session": null, "session_dir": null, "state": State::None, "stage": null, "pending": null});
-        Self::done(json, Page::of("There is no session in this project. `refactor start TARGET` begins one."))
+        Self::done(json, Page::of(&format!("There is no session in this project. {}", how_to_begin(context))))
     }
 
     /// Where a session stands, and what to type next. `just_ran` means that this process has been working on it.
@@ -49,8 +50,7 @@ impl Output {
             "session": id, "session_dir": session.dir.to_string_lossy(), "state": state, "stage": ledger.stage(),
             "phase": phase.to_string(), "pending": pending, "earlier": ledger.survey(),
         });
-        let mut page = Page::default();
-        page.heading(&format!("Session {id}, {phase}"));
+        let mut page = standing_heading(session);
         if session.store.is_mid_write() {
             json["mid_write"] = json!(true);
             page.line(&format!("A write is under way or was cut off. `{program} resume` leaves it whole or absent."));
@@ -87,14 +87,27 @@ impl Output {
     pub fn deliver(self, as_json: bool) -> ExitCode {
         if as_json {
             writeln!(io::stdout(), "{}", self.json).ok();
-        } else if let Some(Failure { cause, next, .. }) = self.failure {
+            return ExitCode::from(self.exit as u8);
+        }
+        self.page.print();
+        if let Some(Failure { cause, next, .. }) = self.failure {
             let mut page = Page::default();
             page.styled(&Style::new().red().for_stderr(), &format!("error: {cause}"));
             page.line(&next);
             page.say();
-        } else {
-            self.page.print();
         }
         ExitCode::from(self.exit as u8)
     }
+}
+
+pub fn standing_heading(session: &Session) -> Page {
+    let mut page = Page::default();
+    page.heading(&format!("Session {}, {}", session.id, Ledger(session.entries()).phase()));
+    page
+}
+
+pub fn how_to_begin(context: &Context) -> String {
+    let walk = format!(" `refactor -C {FOLDER} resume` continues the mock one.");
+    let has_walk = context.store.root.join(FOLDER).is_dir();
+    format!("`refactor start TARGET` begins one.{}", if has_walk { &walk } else { "" })
 }

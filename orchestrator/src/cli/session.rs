@@ -11,6 +11,7 @@ use refactor_schemas::{Exit, Failure};
 use serde_json::{Value, json};
 
 use super::args::{Answer, Approve, Reject, Resume};
+use super::output::{how_to_begin, standing_heading};
 use super::{Context, Output, overrides, start, trust};
 use crate::driver::Driver;
 use crate::edges::Response;
@@ -21,16 +22,25 @@ use crate::screens::{Page, log};
 use crate::{Session, config, survey};
 
 pub fn status(context: &Context) -> Result<Output, Failure> {
-    let Some(session) = survey::latest(&context.store, context.is_mock())? else { return Ok(Output::no_session()) };
+    let Some(session) = survey::latest(&context.store, context.is_mock())? else {
+        return Ok(Output::no_session(context));
+    };
     let output = Output::standing(context, &session, false)?;
     Ok(match config::refuse_drift(&session) {
-        Err(drift) if !Ledger(session.entries()).phase().is_over() => output.failing(drift),
+        Err(drift) if !Ledger(session.entries()).phase().is_over() => {
+            // Only the heading, since the commands that settle a request are refused meanwhile.
+            let mut output = output.failing(drift);
+            output.page = standing_heading(&session);
+            output
+        }
         _ => output,
     })
 }
 
 pub fn log(context: &Context) -> Result<Output, Failure> {
-    let Some(session) = survey::latest(&context.store, context.is_mock())? else { return Ok(Output::no_session()) };
+    let Some(session) = survey::latest(&context.store, context.is_mock())? else {
+        return Ok(Output::no_session(context));
+    };
     let (lines, mut page) = (log::lines(Ledger(session.entries())), Page::default());
     for line in &lines {
         page.line(&format!("{}  {}", line.at.with_timezone(&Local).format("%Y-%m-%d %H:%M:%S"), line.what));
@@ -40,7 +50,7 @@ pub fn log(context: &Context) -> Result<Output, Failure> {
 
 pub fn resume(context: &Context, args: &Resume) -> Result<Output, Failure> {
     let overrides = overrides(&args.set)?;
-    let Some(mut driver) = take_latest(context)? else { return Ok(missing()) };
+    let Some(mut driver) = take_latest(context)? else { return Ok(missing(context)) };
     let revive = driver.has_expired()?;
     if revive && !args.stale {
         let options = vec![("Start a new session on the same targets", true), ("Continue it all the same", false)];
@@ -75,8 +85,8 @@ pub fn reject(context: &Context, args: Reject) -> Result<Output, Failure> {
 fn decide(context: &Context, args: Approve, ruling: Ruling, note: Option<String>) -> Result<Output, Failure> {
     let decision = Decision { ruling, note, drop: args.drop, names: args.name.into_iter().collect() };
     respond(context, &args.digest, |pending| match (pending.kind, ruling) {
-        (Kind::Run, Ruling::Approve) => Response::Allow,
-        (Kind::Run, _) => Response::Decline,
+        (Kind::Run, Ruling::Approve) if !pending.is_manual => Response::Allow,
+        (Kind::Run, Ruling::Reject | Ruling::Skip) => Response::Decline,
         _ => Response::Decide(decision),
     })
 }
@@ -104,7 +114,7 @@ pub fn respond(
     digest: &str,
     response: impl FnOnce(&Pending) -> Response,
 ) -> Result<Output, Failure> {
-    let Some(mut driver) = take_latest(context)? else { return Ok(missing()) };
+    let Some(mut driver) = take_latest(context)? else { return Ok(missing(context)) };
     if driver.has_expired()? {
         return expired(context, &driver.session);
     }
@@ -125,7 +135,7 @@ pub fn undo(context: &Context) -> Result<Output, Failure> {
 }
 
 pub fn abort(context: &Context) -> Result<Output, Failure> {
-    let Some(mut driver) = take_latest(context)? else { return Ok(missing()) };
+    let Some(mut driver) = take_latest(context)? else { return Ok(missing(context)) };
     if !driver.ledger().phase().is_over() {
         driver.abort()?;
     }
@@ -164,9 +174,9 @@ fn take(context: &Context, find: impl FnOnce() -> Result<Option<Session>, Failur
     Ok(find()?.map(|session| Driver::new(session, lock, context.edges())))
 }
 
-fn missing() -> Output {
-    let next = "`refactor start TARGET` begins one.";
-    Output::no_session().failing(Failure::new(Exit::BadInput, "There is no session in this project.", next))
+fn missing(context: &Context) -> Output {
+    let next = how_to_begin(context);
+    Output::no_session(context).failing(Failure::new(Exit::BadInput, "There is no session in this project.", next))
 }
 
 fn expired(context: &Context, session: &Session) -> Result<Output, Failure> {

@@ -10,7 +10,7 @@ use super::{Draft, Driver, amendments};
 use crate::config;
 use crate::edges::Response;
 use crate::ledger::Proposal;
-use crate::pending::{Kind, Pending, plan_file, voided_by};
+use crate::pending::{Pending, plan_file, voided_by};
 use crate::screens::markdown;
 
 impl Driver {
@@ -29,7 +29,7 @@ impl Driver {
         if let Some(answers) = amendments::for_questions(self.ledger(), &pending.questions) {
             return self.settle(Party::Person, Response::Answer(answers));
         }
-        if !self.edges.person.is_present() || (pending.kind == Kind::Run && settings.run == Run::Manual) {
+        if !self.edges.person.is_present() || pending.is_manual {
             return Ok(false);
         }
         let response = self.edges.person.respond(&pending)?;

@@ -10,7 +10,7 @@ use refactor_stages::{CHARACTERISE, Exchange};
 use super::{Draft, Driver};
 use crate::config;
 use crate::ledger::{End, Iteration, Ledger, Proposal};
-use crate::machine::Spot;
+use crate::machine::{Phase, Spot};
 
 impl Driver {
     /// The machine gets here only with frozen settings, and through the exit gate of the stage before.
@@ -29,12 +29,8 @@ impl Driver {
         let (ledger, pins) = (Ledger(self.session.entries()), at.stage == CHARACTERISE);
         let (pinned, mut iterations) = (ledger.earlier().pinned, ledger.iterations());
         iterations.retain(|iteration| iteration.unit.step.is_none() == pins);
-        let failure = iterations.iter().find_map(|iteration| match iteration.end {
-            End::Done(Done { failure, .. }) => failure.as_ref(),
-            _ => None,
-        });
         let wrote = iterations.iter().any(|iteration| matches!(iteration.end, End::Written { .. }));
-        if let Some(Failure { cause, next, .. }) = failure.filter(|_| pins && !wrote) {
+        if let Some(Failure { cause, next, .. }) = why_nothing_is_pinned(ledger) {
             let next = format!("{next} Then `refactor resume` tries again.");
             return Err(Failure::new(
                 Exit::Unproven,
@@ -55,14 +51,29 @@ impl Driver {
     }
 }
 
-/// Whether the tests failed in this way before the stage's writes. A change is judged `differs` if it made them.
+/// At the exit gate of stage 1: the last failure, if there was one and no net was written.
+pub(super) fn why_nothing_is_pinned(ledger: Ledger<'_>) -> Option<&Failure> {
+    let is_due = matches!(ledger.phase(), Phase::Leaving { at } if at.stage == CHARACTERISE);
+    if !is_due || ledger.last_write().is_some() {
+        return None;
+    }
+    ledger.iterations().iter().rev().find_map(|iteration| match iteration.end {
+        End::Done(Done { failure, .. }) => failure.as_ref(),
+        _ => None,
+    })
+}
+
+/// Whether only the project's own tests fail, and did so before the stage's writes.
+/// A change is judged `differs` if it made them.
 fn was_red(run: &TestRun, iterations: &[Iteration<'_>]) -> bool {
     let last = iterations.iter().rev().find_map(|iteration| match iteration.end {
         End::Written { proposal, .. } => Some(proposal),
         _ => None,
     });
     match last {
-        Some(Proposal::Change(_, judgement)) => run.is_no_redder_than(&judgement.tests),
+        Some(Proposal::Change(job, judgement)) => {
+            (job.pinned.is_empty() || run.red_without_pinned) && run.is_no_redder_than(&judgement.tests)
+        }
         _ => run.red_without_pinned,
     }
 }

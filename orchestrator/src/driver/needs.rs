@@ -7,6 +7,7 @@ use refactor_schemas::settings::Settings;
 use refactor_schemas::{Exit, Failure};
 use refactor_stages::{CHARACTERISE, Call, Work};
 
+use super::gates::why_nothing_is_pinned;
 use super::{Draft, Driver, breach};
 use crate::ledger::Ledger;
 use crate::machine::Spot;
@@ -43,7 +44,10 @@ impl Driver {
             _ => {}
         }
         self.record(entry)?;
-        news.iter().for_each(|news| self.tell_finished(news));
+        // The exit gate is about to give that failure as its own.
+        if let Some(news) = news.filter(|_| why_nothing_is_pinned(self.ledger()).is_none()) {
+            self.tell_finished(&news);
+        }
         Ok(())
     }
 

@@ -2,11 +2,11 @@
 
 use refactor_schemas::Failure;
 use refactor_schemas::message::{Body, Party};
-use refactor_schemas::session::Write;
+use refactor_schemas::session::{Undone, Write};
 
 use super::{Draft, Driver, breach};
 use crate::config;
-use crate::ledger::Approved;
+use crate::ledger::Proposal;
 use crate::machine::Spot;
 use crate::pending::reads_of;
 
@@ -16,15 +16,11 @@ impl Driver {
             return Ok(());
         }
         let approved = self.ledger().approved(need).ok_or_else(|| breach("That write has no approval.".into()))?;
-        let write = self.prepare(&approved)?;
+        let write = self.session.prepare(approved.changes())?;
         config::refuse_drift(&self.session)?;
         self.commit(&write, Draft::new(Party::Orchestrator, &Body::Written(write.clone())).answering(need))?;
         self.tell_finished(&format!("Wrote {}.", write.paths().join(", ")));
         Ok(())
-    }
-
-    fn prepare(&self, approved: &Approved<'_>) -> Result<Write, Failure> {
-        self.session.prepare(approved.changes())
     }
 
     /// Files that the analysis would read now and did not read then, such as a new caller of a renamed function.
@@ -38,9 +34,10 @@ impl Driver {
 
     /// Takes back the last write that still stands, and returns its files.
     pub fn undo(&mut self) -> Result<Vec<String>, Failure> {
-        let Some((id, write)) = self.ledger().last_write() else { return Ok(Vec::new()) };
+        let Some((id, write, proposal)) = self.ledger().last_write() else { return Ok(Vec::new()) };
         let back = write.reversed();
-        self.commit(&back, Draft::new(Party::Person, &Body::Undone(back.clone())).answering(id))?;
+        let undone = Undone { write: back.clone(), was_net: matches!(proposal, Proposal::Net(_)) };
+        self.commit(&back, Draft::new(Party::Person, &Body::Undone(undone)).answering(id))?;
         Ok(back.paths())
     }
 

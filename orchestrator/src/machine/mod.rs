@@ -209,7 +209,8 @@ impl Flow {
     #[superstate(superstate = "in_stage")]
     fn suspended(at: &Spot, event: &Message) -> Outcome<Phase> {
         match (event.from, &event.body) {
-            (Orchestrator, Body::Voided(_) | Body::Halted(_)) | (Person, Body::Undone(_)) => Transition(at.home()),
+            (Orchestrator, Body::Voided(_) | Body::Halted(_)) => Transition(at.home()),
+            (Person, Body::Undone(undone)) if !undone.was_net => Transition(at.home()),
             _ => Super,
         }
     }
@@ -218,6 +219,7 @@ impl Flow {
     fn in_stage(at: &Spot, event: &Message) -> Outcome<Phase> {
         match (event.from, &event.body) {
             (Person, Body::Configured(_)) => Transition(at.entrance()),
+            (Person, Body::Undone(undone)) if undone.was_net => Transition(Spot::start_of(CHARACTERISE).entrance()),
             (Orchestrator, Body::Halted(_)) => Handled,
             _ => Super,
         }

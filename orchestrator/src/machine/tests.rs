@@ -73,6 +73,9 @@ fn only_stage_one_may_answer_a_task() {
 
 #[test]
 fn a_finished_session_takes_an_undo_and_nothing_else() {
-    assert_eq!(after(Phase::Done {}, Person, "undone", json!({"files": [], "folders": []})), Some(Phase::Done {}));
+    assert_eq!(
+        after(Phase::Done {}, Person, "undone", json!({"write": {"files": [], "folders": []}, "was_net": true})),
+        Some(Phase::Done {})
+    );
     assert_eq!(after(Phase::Done {}, Person, "aborted", json!({})), None);
 }

@@ -30,6 +30,10 @@ fn show(page: &mut Page, run: &[&str]) {
             _ => Style::new(),
         };
         let counterpart = if removed * 2 == run.len() { run[(index + removed) % run.len()] } else { line };
+        if counterpart == *line || !console::colors_enabled() {
+            page.spans([(style, *line)].into_iter());
+            continue;
+        }
         let mark = |(word, changed)| (if changed { style.clone().reverse() } else { style.clone() }, word);
         page.spans(compare(line, counterpart).into_iter().map(mark));
     }

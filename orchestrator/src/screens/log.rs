@@ -48,7 +48,7 @@ fn words(ledger: Ledger<'_>, message: &Message) -> Option<String> {
         Body::Declined(_) => format!("declined: {}", about()),
         Body::Failed(failure) | Body::Halted(failure) => format!("failed: {}", failure.cause),
         Body::Written(write) => format!("wrote {}", write.paths().join(", ")),
-        Body::Undone(write) => format!("undid the write to {}", write.paths().join(", ")),
+        Body::Undone(undone) => format!("undid the write to {}", undone.write.paths().join(", ")),
         Body::Voided(voided) => format!("request void, since {} changed", voided.changed.join(", ")),
         Body::Paused(_) | Body::Resumed(_) | Body::Aborted(_) => message.body.kind().into(),
         _ => return None,

@@ -71,7 +71,9 @@ impl Page {
 fn inert(text: &str) -> String {
     let steers =
         |c: char| (c.is_control() && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.into() }).collect()
+    let mut shown = String::with_capacity(text.len());
+    text.chars().for_each(|c| if steers(c) { shown.extend(c.escape_default()) } else { shown.push(c) });
+    shown
 }
 
 #[cfg(test)]

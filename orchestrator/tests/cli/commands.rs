@@ -133,3 +133,13 @@ fn a_closed_pipe_is_no_panic() {
     let status = project.command("start shop.py").stdout(writer).stderr(Stdio::null()).status().unwrap();
     assert_eq!(status.code(), Some(4));
 }
+
+#[test]
+fn why_a_file_cannot_be_pinned_is_said_once() {
+    let project = Project::shop();
+    for name in ["a.py", "b.py"] {
+        project.write(name, &format!("{SHOP}raise SystemExit\n"));
+    }
+    let text = project.text("start a.py b.py --set approval=verified");
+    assert_eq!(["a.py cannot be run", "b.py cannot be run"].map(|said| text.matches(said).count()), [1, 1], "{text}");
+}

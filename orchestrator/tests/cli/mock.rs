@@ -16,6 +16,7 @@ fn a_walk_needs_no_terminal_or_interpreter_and_leaves_the_project_alone() {
     let project = Project::shop();
     let mut reply = project.run("start --mock straight --set interpreter=/no/such/program", 4);
     assert_eq!(project.run("status", 0).at("/state"), "none");
+    project.run("resume", 2).says("-C .refactor/mock resume");
     for exit in [4, 4, 4, 4, 4, 0] {
         reply = project.approve(&reply, exit);
     }

@@ -102,3 +102,24 @@ fn only_tests_that_the_stage_turned_red_hold_the_exit_gate() {
     project.run(&format!("{start} 'test_command=! ls tests/test_*'"), 1).says("cannot end");
     project.run("resume --reconfigure --set test_command=", 0);
 }
+
+#[test]
+fn a_suite_that_was_red_makes_a_change_unproven_and_lets_stage_two_end() {
+    let project = Project::shop();
+    let plan = project.run("start shop.py --set steps=naming --set test_command=false", 4);
+    let asked = project.approve(&project.approve(&plan, 4), 4);
+    let plan = project.run(&format!("answer {} {}=gross", asked.digest(), asked.id_of("`f`")), 4);
+    let result = project.approve(&plan, 4);
+    result.says("Verdict: unproven. Tests fail.");
+    assert_eq!(project.approve(&result, 0).at("/summary/changes/0/verdict"), "unproven");
+}
+
+#[test]
+fn status_under_drift_still_says_where_the_session_stands() {
+    let project = Project::shop();
+    project.run("start shop.py", 4);
+    project.write("refactor.toml", "run = 'ask'\n");
+    let text = project.text("status");
+    assert!(text.contains("waiting for an approval") && text.contains("--restore-config"), "{text}");
+    assert!(!text.contains("refactor approve"), "{text}");
+}

@@ -108,8 +108,9 @@ fn doubt(judgement: &Judgement) -> Option<String> {
 pub fn stops(judgement: &Judgement) -> Option<&'static str> {
     match judgement.verdict {
         Verdict::Differs => Some("behaviour differs"),
-        _ if !judgement.tests.green => Some("tests fail"),
-        _ => None,
+        Verdict::Same if !judgement.tests.green => Some("tests fail"),
+        // Tests that were red before the change only make it unproven.
+        Verdict::Same | Verdict::Unproven => None,
     }
 }
 
