@@ -85,6 +85,13 @@ fn runtime(
 }
 
 fn test_files(root: &Path, language: &dyn Language) -> Vec<String> {
+    own_files(root)
+        .filter(|path| language_of(path).is_some_and(|its| its.name() == language.name()) && language.is_test(path))
+        .collect()
+}
+
+/// The project's paths, without what is ignored, installed or cached.
+pub(crate) fn own_files(root: &Path) -> impl Iterator<Item = String> {
     let walk = WalkBuilder::new(root)
         .require_git(false)
         .parents(false)
@@ -94,10 +101,7 @@ fn test_files(root: &Path, language: &dyn Language) -> Vec<String> {
             !(is_folder && (is_environment(entry.path()) || is_left_out(entry.path(), true)))
         })
         .build();
-    walk.flatten()
-        .filter_map(|entry| Some(entry.path().strip_prefix(root).ok()?.to_str()?.replace('\\', "/")))
-        .filter(|path| language_of(path).is_some_and(|its| its.name() == language.name()) && language.is_test(path))
-        .collect()
+    walk.flatten().filter_map(move |entry| Some(entry.path().strip_prefix(root).ok()?.to_str()?.replace('\\', "/")))
 }
 
 /// The test folder nearest to the root.

@@ -8,6 +8,7 @@ mod mutants;
 mod neighbours;
 mod pin;
 mod probe;
+mod program;
 mod record;
 pub mod sandbox;
 mod scratch;

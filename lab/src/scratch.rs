@@ -224,9 +224,10 @@ pub(crate) fn is_environment(folder: &Path) -> bool {
 /// Version control, this tool's own files, caches and build output.
 pub(crate) fn is_left_out(path: &Path, is_folder: bool) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_named = |cache: &&str| cache.strip_prefix('*').map_or(name == *cache, |end| name.ends_with(end));
     matches!(&*name, ".git" | ".hg" | ".svn" | ".refactor")
         || name.starts_with(PREFIX)
-        || LANGUAGES.iter().any(|language| language.toolchain().is_cache(&name))
+        || LANGUAGES.iter().flat_map(|language| language.toolchain().caches()).any(is_named)
         || is_folder && path.join("CACHEDIR.TAG").exists()
         || is_folder && name == "target" && path.with_file_name("Cargo.toml").exists()
 }

@@ -10,10 +10,11 @@ use refactor_schemas::change::FileChange;
 use refactor_schemas::jobs::TestRun;
 use refactor_schemas::{Exit, Failure};
 
+use crate::program::is_program_net;
 use crate::sandbox::{self, Finished, last_lines, system};
 use crate::{Lab, Scratch};
 
-const PINNED_DEADLINE: Duration = Duration::from_secs(2 * 60);
+pub(crate) const PINNED_DEADLINE: Duration = Duration::from_secs(2 * 60);
 pub(crate) const COMMAND_DEADLINE: Duration = Duration::from_secs(15 * 60);
 
 impl Lab {
@@ -24,8 +25,7 @@ impl Lab {
         if !first.green || self.test_command.trim().is_empty() {
             return Ok(first);
         }
-        let second = self.run_test_command(&copy()?)?;
-        Ok(TestRun { passed: first.passed + second.passed, skipped: first.skipped + second.skipped, ..second })
+        Ok(first.and(self.run_test_command(&copy()?)?))
     }
 
     /// As [`Self::run_tests`] on the project as it is. Of a red run it also finds whether the pinned files are to blame.
@@ -44,13 +44,24 @@ impl Lab {
         Ok(TestRun { red_without_pinned: run.is_no_redder_than(&self.run_test_command(&without)?), ..run })
     }
 
-    /// Runs these files with `test_framework`. `env` overrides the sandbox's variables and the language's.
+    /// Runs these files with `test_framework`, and program nets with the shell.
+    /// `env` overrides the sandbox's variables and the language's.
     pub fn run_test_files(
         &self,
         scratch: &Scratch,
         paths: &[String],
         env: &[(String, String)],
     ) -> Result<TestRun, Failure> {
+        let (scripts, files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| is_program_net(path));
+        // The scripts go first, since they leave the copy as it is.
+        let run = self.run_program_nets(scratch, &scripts, env)?;
+        if files.is_empty() && !scripts.is_empty() {
+            return Ok(run);
+        }
+        Ok(run.and(self.run_framework(scratch, &files, env)?))
+    }
+
+    fn run_framework(&self, scratch: &Scratch, paths: &[String], env: &[(String, String)]) -> Result<TestRun, Failure> {
         let Some(language) = paths.iter().find_map(|path| language_of(path)) else {
             return Ok(TestRun { output: "There is no test file to run.".into(), ..TestRun::default() });
         };
@@ -115,7 +126,11 @@ fn write_aliases(folder: &Path, toolchain: &dyn Toolchain, interpreter: &Path) -
     })
 }
 
-fn outcome(finished: &Finished, toolchains: &[&dyn Toolchain], deadline: Duration) -> Result<TestRun, Failure> {
+pub(crate) fn outcome(
+    finished: &Finished,
+    toolchains: &[&dyn Toolchain],
+    deadline: Duration,
+) -> Result<TestRun, Failure> {
     let output = [&finished.stdout, &finished.stderr].map(|bytes| String::from_utf8_lossy(bytes)).join("\n");
     let readings = toolchains.iter().map(|toolchain| toolchain.read_test_output(&output));
     let readings = readings.collect::<Result<Vec<_>, _>>()?;

@@ -43,8 +43,8 @@ pub trait Toolchain: Sync {
 
     /// Whether the folder holds installed packages.
     fn is_environment(&self, folder: &Path) -> bool;
-    /// Whether a file or folder of this name is derived from source, and so could be stale.
-    fn is_cache(&self, name: &str) -> bool;
+    /// The names of files and folders that are derived from source, and so could be stale. One may start with `*`.
+    fn caches(&self) -> &'static [&'static str];
 
     /// The frameworks that tests can be written for, best first.
     fn test_frameworks(&self) -> &'static [&'static str];

@@ -107,6 +107,18 @@ pub struct TestRun {
 }
 
 impl TestRun {
+    /// Both runs as one.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            green: self.green && other.green,
+            passed: self.passed + other.passed,
+            skipped: self.skipped + other.skipped,
+            failed: [self.failed, other.failed].concat(),
+            output: format!("{}\n{}", self.output, other.output).trim().into(),
+            red_without_pinned: false,
+        }
+    }
+
     pub fn is_no_redder_than(&self, other: &Self) -> bool {
         self.green || (!other.green && self.failed.iter().all(|name| other.failed.contains(name)))
     }

@@ -64,7 +64,11 @@ impl Store {
 
     fn ignore_in_git(&self) -> Result<(), Failure> {
         let ignore = self.path(IGNORE)?;
-        if ignore.exists() { Ok(()) } else { disk::save(&ignore, b"*\n") }
+        if ignore.exists() {
+            return Ok(());
+        }
+        // Another process may be just as quick.
+        disk::save(&ignore, b"*\n").or_else(|failure| if ignore.exists() { Ok(()) } else { Err(failure) })
     }
 
     /// What was stored under this name, outside any session.

@@ -40,12 +40,14 @@ impl<'a> Inputs<'a> {
     /// A recorded case with its calls as the search would write them. Nothing if one is to an unknown entry.
     pub fn adopted(&self, recorded: &Case) -> Option<Case> {
         let adopt = |call: &Call| {
-            let entry = self.entry(&call.entry).filter(|entry| entry.public && entry.in_subject)?;
+            let is_usable = |entry: &&Entry| entry.public && (entry.in_subject || entry.style == Style::Set);
+            let entry = self.entry(&call.entry).filter(is_usable)?;
             let mut call = Call { style: entry.style, ..call.clone() };
             settle_passing(&mut call, entry);
             Some(call)
         };
-        Some(Case { patches: Vec::new(), steps: recorded.steps.iter().map(adopt).collect::<Option<_>>()? })
+        adopt(recorded.steps.first()?)?;
+        Some(Case { patches: Vec::new(), steps: recorded.steps.iter().filter_map(adopt).collect() })
     }
 
     /// What can be called in one case with `entry`: the members of its class, or the other functions.

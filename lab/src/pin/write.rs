@@ -76,13 +76,13 @@ impl Lab {
         Ok(())
     }
 
-    fn in_test_dir(&self, name: &str) -> String {
+    pub(crate) fn in_test_dir(&self, name: &str) -> String {
         let path: PathBuf =
             Path::new(&self.test_dir).join(name).components().filter(|part| *part != Component::CurDir).collect();
         path.to_string_lossy().replace('\\', "/")
     }
 
-    fn way_to_root(&self) -> String {
+    pub(crate) fn way_to_root(&self) -> String {
         let (folder, root) = (self.root.join(&self.test_dir), &self.root);
         let shared = folder.components().zip(root.components()).take_while(|(one, other)| one == other).count();
         let up = folder.components().skip(shared).map(|_| "..".into());

@@ -6,6 +6,10 @@ mod commands;
 #[cfg(target_os = "linux")]
 mod kills;
 mod mock;
+#[cfg(target_os = "linux")]
+mod pin;
+#[cfg(target_os = "linux")]
+mod pin_programs;
 #[cfg(unix)]
 mod recovery;
 mod settings;

@@ -25,6 +25,12 @@ impl Project {
         project
     }
 
+    pub fn of(files: &[(&str, &str)]) -> Self {
+        let project = Self::empty();
+        files.iter().for_each(|(name, text)| project.write(name, text));
+        project
+    }
+
     pub fn shop() -> Self {
         let project = Self::empty();
         project.write("shop.py", SHOP);
@@ -37,6 +43,7 @@ impl Project {
     }
 
     pub fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), text).unwrap();
     }
 
@@ -45,9 +52,14 @@ impl Project {
     }
 
     pub fn command(&self, line: &str) -> Command {
+        self.program(env!("CARGO_BIN_EXE_refactor"), line)
+    }
+
+    /// Any program, in the project's folder and with its scratch home.
+    pub fn program(&self, program: &str, line: &str) -> Command {
         let python = refactor_examples::python_with_pytest();
         let path = std::env::join_paths([python.parent().unwrap(), "/usr/bin".as_ref(), "/bin".as_ref()]).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_refactor"));
+        let mut command = Command::new(program);
         command.args(shlex::split(line).unwrap()).current_dir(self.path(""));
         command.env_clear().env("HOME", self.home.path()).env("TMPDIR", self.home.path()).env("PATH", path);
         command

@@ -47,9 +47,8 @@ impl Toolchain for Python {
         folder.ends_with("site-packages") || folder.join("pyvenv.cfg").exists() || folder.join("conda-meta").exists()
     }
 
-    fn is_cache(&self, name: &str) -> bool {
-        matches!(name, "__pycache__" | ".pytest_cache" | ".mypy_cache" | ".ruff_cache" | ".tox" | ".nox")
-            || name.ends_with(".pyc")
+    fn caches(&self) -> &'static [&'static str] {
+        &["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".nox", "*.pyc"]
     }
 
     fn test_frameworks(&self) -> &'static [&'static str] {

@@ -1,5 +1,6 @@
 //! `refactor pin`: nets without a session. Typing it is the consent to run the code and to add test files.
 
+mod program;
 mod progress;
 mod report;
 mod targets;
@@ -31,8 +32,11 @@ use crate::edges;
 #[derive(Args)]
 pub struct Pin {
     /// A file, a folder or FILE::Symbol
-    #[arg(value_name = "TARGET", required = true)]
+    #[arg(value_name = "TARGET", required_unless_present = "command")]
     targets: Vec<String>,
+    /// Pin a whole program in any language: its output, its status and the files that it writes
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["targets", "record", "shard", "seed", "jobs"])]
+    command: Option<String>,
     /// Put the tests in this folder, not in the project's test folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -59,16 +63,18 @@ pub struct Pin {
 const PRIVATE_DATA: &str = "Recorded calls may hold private data. Read the tests before you commit them.";
 
 pub fn pin(context: &Context, args: &Pin) -> Result<Output, Failure> {
+    if let Some(command) = &args.command {
+        return program::pin(context, &lab(context, args, None)?, command);
+    }
     let project = Project::open(&context.store.root);
     let mut targets = targets::named(context, &project, &args.targets)?;
     let lab = lab(context, args, targets.first())?;
+    let paths: Vec<_> = targets.iter().map(|target| target.path.clone()).collect();
     targets.retain(|target| args.shard.is_none_or(|shard| shard.has(target)));
     let progress = Progress { store: &context.store, lab: &lab, record: args.record.as_deref() };
     let earlier: Vec<_> = targets.iter().map(|target| progress.done(target)).collect();
-    let due = targets.iter().zip(&earlier).filter(|(_, earlier)| earlier.is_none());
-    let due: Vec<_> = due.map(|(target, _)| target.path.clone()).collect();
-    let recording = match args.record.as_ref().filter(|_| !due.is_empty()) {
-        Some(command) => record(context, &lab, &due, command)?,
+    let recording = match args.record.as_ref().filter(|_| earlier.iter().any(Option::is_none)) {
+        Some(command) => record(context, &lab, &paths, command)?,
         None => Recording::default(),
     };
 
@@ -90,9 +96,15 @@ pub fn pin(context: &Context, args: &Pin) -> Result<Output, Failure> {
 
 fn record(context: &Context, lab: &Lab, paths: &[String], command: &str) -> Result<Recording, Failure> {
     context.tell(&format!("Recording `{command}` in a scratch copy..."));
-    let recording = lab.record(paths, command)?;
+    let recording = lab.record(paths, &way_from_root(context), command)?;
+    recording.trouble.iter().for_each(|trouble| context.tell(trouble));
     context.tell(&format!("{} recorded.", count(recording.calls(), "call")));
     Ok(recording)
+}
+
+/// A command runs where it was typed.
+fn way_from_root(context: &Context) -> String {
+    real_folder(context, Path::new("."))
 }
 
 fn net_for(project: &Project, lab: &Lab, target: &Target, recording: &Recording) -> Result<Net, Failure> {
@@ -145,7 +157,7 @@ fn lab(context: &Context, args: &Pin, target: Option<&Target>) -> Result<Lab, Fa
     }
     let usual = edges::lab(root, &config::complete(&given)?, context.permits);
     let lab = Lab {
-        test_dir: args.out.as_ref().map_or(usual.test_dir, |out| test_dir(context, out)),
+        test_dir: args.out.as_ref().map_or(usual.test_dir, |out| real_folder(context, out)),
         seed: args.seed.map_or(usual.seed, u64::from),
         jobs: args.jobs.map_or(usual.jobs, |jobs| jobs.get().into()),
         budget: args.budget.map_or(usual.budget, |seconds| Duration::from_secs(seconds.get().into())),
@@ -159,9 +171,9 @@ fn lab(context: &Context, args: &Pin, target: Option<&Target>) -> Result<Lab, Fa
 }
 
 /// The real folder, which need not exist: relative if it is in the project, else absolute.
-fn test_dir(context: &Context, out: &Path) -> String {
+fn real_folder(context: &Context, typed: &Path) -> String {
     let mut real = PathBuf::new();
-    for part in context.folder.join(out).components() {
+    for part in context.folder.join(typed).components() {
         if part == Component::ParentDir {
             real.pop();
         } else {
