@@ -167,7 +167,9 @@ class Recorder:
     def _made(self, value: Any) -> Any:
         if isinstance(value, tuple) and hasattr(value, "_fields"):
             args = self._arguments(type(value), dict(zip(value._fields, value)))
-            return {"new": {"make": {"entry": self._class(type(value)), "style": "constructor", "args": args}, "then": []}}
+            return {
+                "new": {"make": {"entry": self._class(type(value)), "style": "constructor", "args": args}, "then": []}
+            }
         history = self._histories.get(id(value))
         if history is None or history.busy:
             raise Unrepresentable
