@@ -163,22 +163,22 @@ import subprocess
 
 
 def delete():
-    os.remove("ROOT/precious/one")
+    os.remove("OUTSIDE/precious/one")
     return "deleted"
 
 
 def wipe():
-    shutil.rmtree("ROOT/precious", ignore_errors=True)
+    shutil.rmtree("OUTSIDE/precious", ignore_errors=True)
     return "wiped"
 
 
 def shell():
-    return subprocess.call(["rm", "-f", "ROOT/precious/one"])
+    return subprocess.call(["rm", "-f", "OUTSIDE/precious/one"])
 
 
 def settle():
     (pathlib.Path.home() / "mark").write_text("x")
-    with open("ROOT/../mark", "w") as mark:
+    with open("OUTSIDE/mark", "w") as mark:
         mark.write("x")
     return "settled"
 
@@ -193,7 +193,7 @@ def phone():
 
 def fork():
     if os.fork() == 0:
-        os.mkdir("ROOT/../mark")
+        os.mkdir("OUTSIDE/mark")
         os._exit(0)
     return os.wait()[1]
 
@@ -210,11 +210,11 @@ def harmless(count):
 fn neither_pinning_reckless_code_nor_running_its_tests_harms_anything() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     listener.set_nonblocking(true).unwrap();
-    let project = Project::of(&[("precious/one", "kept")]);
-    let source = RECKLESS.replace("ROOT/", &project.path("").to_string_lossy());
+    let project = Project::of(&[("../precious/one", "kept")]);
+    let source = RECKLESS.replace("OUTSIDE", &project.path("").parent().unwrap().to_string_lossy());
     project.write("app.py", &source.replace("PORT", &listener.local_addr().unwrap().port().to_string()));
     let assert_unharmed = || {
-        assert_eq!(project.read("precious/one"), "kept");
+        assert_eq!(project.read("../precious/one"), "kept");
         assert!(!project.path("../mark").exists());
         assert_eq!(listener.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
     };
