@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import resource
 import statistics
 import subprocess
 import sys
@@ -15,8 +16,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-RUNS = 21
-SCENARIO_RUNS = 5
+RUNS = 11
 SIZES = (1000, 2500, 5000, 10000)
 WAITING = 4
 
@@ -57,26 +57,26 @@ def lengthen(journal: Path, size: int) -> None:
     journal.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
+def processor_time() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def timed(binary: Path, folder: Path, command: str, field: str) -> str:
+    """The median wall and processor time of a command whose reply must have `field`."""
+    wall, processor = [], []
+    for _ in range(RUNS):
+        began, used = time.perf_counter(), processor_time()
+        assert call(binary, folder, command)[field]
+        wall.append(time.perf_counter() - began)
+        processor.append(processor_time() - used)
+    return f"{statistics.median(wall) * 1000:,.0f} ms ({statistics.median(processor) * 1000:,.0f})"
+
+
 def report(binary: Path, project: Path, journal: Path) -> None:
-    medians = []
-    for command in ("status", "resume"):
-        times = []
-        for _ in range(RUNS):
-            began = time.perf_counter()
-            assert call(binary, project, command)["pending"]
-            times.append((time.perf_counter() - began) * 1000)
-        medians.append(f"{statistics.median(times):.1f} ms")
+    medians = [timed(binary, project, command, "pending") for command in ("status", "resume")]
     data = journal.read_bytes()
     print(f"| {len(data.splitlines()):,} | {len(data) / 1e6:.2f} MB | {' | '.join(medians)} |", flush=True)
-
-
-def time_scenarios(binary: Path, folder: Path) -> None:
-    times = []
-    for _ in range(SCENARIO_RUNS):
-        began = time.perf_counter()
-        total = call(binary, folder, "mock")["total"]
-        times.append(time.perf_counter() - began)
-    print(f"\n{total} bundled scenarios: {statistics.median(times):.2f} s")
 
 
 def main(binary: Path) -> None:
@@ -90,7 +90,7 @@ def main(binary: Path) -> None:
         for size in SIZES:
             lengthen(journal, size)
             report(binary, project, journal)
-        time_scenarios(binary, Path(folder))
+        print("\nThe bundled scenarios:", timed(binary, Path(folder), "mock", "passed"))
 
 
 if __name__ == "__main__":
