@@ -20,7 +20,10 @@ _MOST_STEPS = 30
 _MOST_OBJECTS = 100_000
 _LONGEST_OBJECT = 20_000
 _NAMED_IN_MAIN = '{"named": "__main__:'
-_SPREADING = {inspect.Parameter.VAR_POSITIONAL: "spread", inspect.Parameter.VAR_KEYWORD: "spread_keywords"}
+_SPREADING: dict[int, str] = {
+    inspect.Parameter.VAR_POSITIONAL: "spread",
+    inspect.Parameter.VAR_KEYWORD: "spread_keywords",
+}
 
 
 class History:
@@ -111,7 +114,10 @@ class Recorder:
     def _on_nothing(self, frame: FrameType, name: str) -> list[Any]:
         """A function, or a static or class method."""
         owners = [(f"{key}.", kind) for key, kind in frame.f_globals.items() if isinstance(kind, type)]
-        found = [("", frame.f_globals.get(name)), *((key, getattr(kind, name, None)) for key, kind in owners)]
+        found: list[tuple[str, Any]] = [
+            ("", frame.f_globals.get(name)),
+            *((key, getattr(kind, name, None)) for key, kind in owners),
+        ]
         found = [(key, function) for key, function in found if callable(function)]
         exact = [pair for pair in found if getattr(inspect.unwrap(pair[1]), "__code__", None) is frame.f_code]
         owner, function = (exact or found)[0]
