@@ -14,7 +14,7 @@ const CASES_A_BATCH: usize = 6;
 const KNOWN_CASES_A_MUTANT: usize = 48;
 const FRESH_CASES_A_ROUND: usize = 160;
 const FRESH_CASES_A_MUTANT: usize = 18;
-const FRUITLESS_ROUNDS: u32 = 5;
+const FRUITLESS_ROUNDS: u32 = 4;
 
 /// A case, and what the code does with it.
 #[derive(Debug, Clone)]

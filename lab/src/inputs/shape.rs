@@ -54,6 +54,8 @@ pub struct Shapes<'a> {
 struct Evidence {
     weights: BTreeMap<Kind, f32>,
     declared: Vec<(u32, Kind)>,
+    /// Whether it is used where only a whole number will do.
+    is_whole: bool,
 }
 
 impl Evidence {
@@ -74,6 +76,10 @@ impl Evidence {
         let top = weights.iter().filter(|(kind, _)| !is_rare(**kind)).map(|(_, weight)| *weight).fold(0.0, f32::max);
         let share = |(kind, weight): (Kind, f32)| (kind, if is_rare(kind) { 0.12 } else { (weight / top).powi(3) });
         let mut kinds: Vec<_> = weights.into_iter().map(share).filter(|(_, share)| *share > 0.1).collect();
+        let is_number = kinds.iter().any(|(kind, share)| *kind == Kind::Int && *share > 0.9);
+        if is_number && !self.is_whole && kinds.iter().all(|(kind, _)| *kind != Kind::Float) {
+            kinds.push((Kind::Float, 0.08));
+        }
         kinds.sort_by(|one, other| other.1.total_cmp(&one.1));
         kinds
     }
@@ -152,6 +158,7 @@ impl<'a> Shapes<'a> {
         let (mut alike, mut added, mut built_in) = (Vec::new(), Vec::new(), Vec::new());
         for &(node, distance) in &reached {
             for used in self.uses(node) {
+                evidence.is_whole |= matches!(used, Use::Is(Kind::Int, 6..));
                 shape.is_used |= !matches!(used, Use::Name(_));
                 match used {
                     Use::Is(kind, weight) if *weight >= DECLARED && distance <= 1 => {

@@ -99,11 +99,20 @@ def _library_seams(project: Project, graph: Graph, readers: list[Uses]) -> Itera
             if kind != "stub":
                 graph.add(node, "name", name.rpartition(".")[2].lstrip("$"))
             if kind == "list":
-                graph.is_a(graph.child(node, "element"), "text", DECLARED)
+                element = graph.child(node, "element")
+                graph.is_a(element, "text", DECLARED)
+                graph.literals(element, _options(project) if name == "sys.argv" else [])
         if name in seams.OUTSIDE:
             yield _seam(name, nodes, "answers" if is_used else "effect")
         else:
             yield _seam(name, nodes, "clock" if name == "clock" else "value")
+
+
+def _options(project: Project) -> list[Any]:
+    """The words that the subject's command-line parser knows."""
+    calls = [node for node in ast.walk(project.sources[project.name].tree) if isinstance(node, ast.Call)]
+    adding = [call for call in calls if getattr(call.func, "attr", "") in ("add_argument", "add_option", "add_parser")]
+    return [argument.value for call in adding for argument in call.args if isinstance(argument, ast.Constant)]
 
 
 def _function_seams(project: Project, graph: Graph, readers: list[Uses]) -> Iterator[dict[str, Any]]:
@@ -147,7 +156,7 @@ def _global_seams(project: Project, graph: Graph, readers: list[Uses]) -> Iterat
         compared = isinstance(node, ast.Compare) and isinstance(node.comparators[0], ast.Constant)
         place = node.left if isinstance(node, ast.Compare) else node
         path, value = _setting(reader, place)
-        is_switch = value is None or type(value) is bool or (compared and type(value) is str)
+        is_switch = value is None or type(value) is bool or (type(value) is str and (compared or not value))
         is_state = path in rebound or (type(value) in (list, dict, set) and not value)
         if (
             path

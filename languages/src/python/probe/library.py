@@ -90,6 +90,8 @@ class Call:
             graph.is_a(argument, _ARGUMENTS[name], WEAK if _ARGUMENTS[name] == "float" else STRONG)
         if not args:
             return self.result
+        if name == "callable":
+            graph.is_a(args[0], "function", 4)
         if name == "ord":
             graph.literals(args[0], "aZ5 é漢\u0301")
         if full_name.startswith("re.") and name in _REGEX:
