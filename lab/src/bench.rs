@@ -16,7 +16,7 @@ use crate::probe::{Probe, Recipe, Trial, not_importable};
 use crate::{Lab, Scratch};
 
 const TRIES_TO_IMPORT: usize = 40;
-const TRIALS_A_BATCH: usize = 16;
+const TRIALS_A_BATCH: usize = 24;
 
 pub struct Bench {
     pub description: Description,
@@ -46,6 +46,7 @@ impl Lab {
             path: subject.path.to_owned(),
             traced: subject.traced.to_vec(),
             patches: Vec::new(),
+            mutant_runs: Arc::default(),
         });
         let opened = import(&mut first, subject.examples, self.seed)?;
         let recipe = first.recipe.clone();
@@ -138,9 +139,9 @@ impl Bench {
         work(&mut self.probes[0].lock().expect("no worker has panicked"))
     }
 
-    /// A probe that has run nothing yet, with these variables added.
+    /// A probe that has run nothing yet, on the code without instruments, with these variables added.
     pub fn fresh_probe(&self, environment: &[(String, String)]) -> Probe {
-        let mut recipe = self.recipe.clone();
+        let mut recipe = Recipe { traced: Vec::new(), ..self.recipe.clone() };
         recipe.launch.env.extend_from_slice(environment);
         Probe::new(recipe)
     }

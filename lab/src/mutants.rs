@@ -11,10 +11,13 @@ use crate::search::{MOST_FUEL, Search, unscripted, work_of};
 const LONGEST_FACT: usize = 6_000;
 const LONGEST_RUN: usize = 240;
 const CASES_A_BATCH: usize = 6;
-const KNOWN_CASES_A_MUTANT: usize = 48;
 const FRESH_CASES_A_ROUND: usize = 160;
-const FRESH_CASES_A_MUTANT: usize = 18;
-const FRUITLESS_ROUNDS: u32 = 4;
+/// Runs are shared among the mutants that are alive, but each gets a few.
+const RUNS_ON_KNOWN_CASES: usize = 1500;
+const RUNS_A_ROUND: usize = 500;
+const FEWEST_RUNS: usize = 18;
+/// The work without fruit that ends a hunt.
+const PATIENCE: u64 = 2_500_000;
 
 /// A case, and what the code does with it.
 #[derive(Debug, Clone)]
@@ -53,7 +56,7 @@ impl Observed {
     }
 
     pub fn reaches(&self, mutant: &Mutant) -> bool {
-        mutant.at_import || self.sites.contains(&mutant.statement)
+        mutant.is_reached_by(&self.sites)
     }
 
     fn trial(&self, mutant: usize) -> Trial<'_> {
@@ -90,10 +93,13 @@ impl Bench {
     /// For each mutant, the first of at most `most` cases that notices it; and the work that it took.
     pub fn first_to_notice(&self, mutants: &[usize], cases: &[&Observed], most: usize) -> (Vec<Option<usize>>, u64) {
         let results = self.map(mutants, |probe, &mutant| {
-            let reaching: Vec<_> =
-                (0..cases.len()).filter(|index| cases[*index].reaches(&self.description.mutants[mutant])).collect();
+            let described = &self.description.mutants[mutant];
+            let reaching = (0..cases.len()).filter(|index| cases[*index].reaches(described));
+            let (close, far) =
+                reaching.partition(|index| self.description.is_close_call(described, &cases[*index].sites));
             // An even spread, since neighbours in the list tend to be alike.
-            let tried: Vec<_> = reaching.iter().copied().step_by(reaching.len().div_ceil(most).max(1)).collect();
+            let spread = |cases: Vec<usize>| cases.clone().into_iter().step_by(cases.len().div_ceil(most).max(1));
+            let tried: Vec<_> = spread(close).chain(spread(far)).take(most).collect();
             let (first, rest) = tried.split_at(tried.len().min(1));
             let mut work = 0;
             let found = [first].into_iter().chain(rest.chunks(CASES_A_BATCH)).find_map(|batch| {
@@ -121,6 +127,8 @@ pub struct Hunt<'h> {
     pub view: View,
     /// In the units of `work_of`.
     pub most_work: u64,
+    /// A round bears fruit if it kills one in so many of all the mutants.
+    pub one_in: usize,
 }
 
 impl Hunt<'_> {
@@ -133,25 +141,31 @@ impl Hunt<'_> {
         adapt: &dyn Fn(&Case) -> Case,
     ) -> BTreeMap<usize, Observed> {
         let mut killers = BTreeMap::new();
-        let mut meet = |alive: &mut Vec<usize>, cases: &[Observed], most: usize| {
+        let mut meet = |alive: &mut Vec<usize>, cases: &[Observed], runs: usize| {
+            let most = FEWEST_RUNS.max(runs / alive.len().max(1));
             let (found, work) = self.bench.first_to_notice(alive, &cases.iter().collect::<Vec<_>>(), most);
             killers
                 .extend(alive.iter().zip(found).filter_map(|(mutant, index)| Some((*mutant, cases[index?].clone()))));
             alive.retain(|mutant| !killers.contains_key(mutant));
             work
         };
-        let (mut work, mut fruitless) = (meet(&mut alive, known, KNOWN_CASES_A_MUTANT), 0);
-        while !alive.is_empty() && fruitless < FRUITLESS_ROUNDS && work < self.most_work && !self.bench.is_overdue() {
-            let statements: Vec<_> = alive.iter().map(|mutant| &self.bench.description.mutants[*mutant]).collect();
-            let cases: Vec<_> = search.variants_reaching(&statements, FRESH_CASES_A_ROUND).iter().map(adapt).collect();
+        let mut work = meet(&mut alive, known, RUNS_ON_KNOWN_CASES);
+        let mut work_at_last_fruit = work;
+        while !alive.is_empty() && work < self.most_work.min(work_at_last_fruit + PATIENCE) && !self.bench.is_overdue()
+        {
+            let mutants = &self.bench.description.mutants;
+            let quarry: Vec<_> = alive.iter().map(|mutant| &mutants[*mutant]).collect();
+            let cases: Vec<_> = search.variants_reaching(&quarry, FRESH_CASES_A_ROUND).iter().map(adapt).collect();
             let mut fresh = self.bench.observe(&cases, MOST_FUEL / 50, self.view);
             fresh.retain(|observed| {
                 observed.end == End::Finished && (self.view == View::Strict || observed.is_readable())
             });
             let before = alive.len();
-            work += fresh.iter().map(|observed| observed.work).sum::<u64>()
-                + meet(&mut alive, &fresh, FRESH_CASES_A_MUTANT);
-            fruitless = if alive.len() < before { 0 } else { fruitless + 1 };
+            work += PATIENCE / 20 + fresh.iter().map(|observed| observed.work).sum::<u64>();
+            work += meet(&mut alive, &fresh, RUNS_A_ROUND);
+            if (before - alive.len()) * self.one_in >= mutants.len() {
+                work_at_last_fruit = work;
+            }
         }
         killers
     }

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
@@ -28,6 +29,8 @@ pub struct Recipe {
     pub traced: Vec<String>,
     /// The outside answers with which the subject imports.
     pub patches: Vec<Patch>,
+    /// Counts the runs with a mutant, on all probes of this recipe.
+    pub mutant_runs: Arc<AtomicUsize>,
 }
 
 pub struct Probe {
@@ -68,13 +71,13 @@ impl Probe {
             self.process = Some(Process::start(&self.recipe)?);
         }
         let Recipe { path, traced, patches, .. } = self.recipe.clone();
-        self.send(&Request::Open { path: &path, traced: &traced, patches: &patches, examples });
+        self.send(&[Request::Open { path: &path, traced: &traced, patches: &patches, examples }]);
         self.receive(PATIENCE_AT_START).map_err(|why| not_importable(&path, &format!("importing it {why}"), false))
     }
 
     pub fn ask<T: DeserializeOwned>(&mut self, request: &Request) -> Result<T, Failure> {
         self.ensure_started()?;
-        self.send(request);
+        self.send(std::slice::from_ref(request));
         self.receive(PATIENCE_AT_START).map_err(|why| {
             Failure::new(Exit::Unproven, format!("The probe for {} {why}.", self.recipe.path), "Try another `seed`.")
         })
@@ -86,15 +89,18 @@ impl Probe {
 
     /// The requests go out together, so that the probe never waits for the next one.
     pub fn run_all(&mut self, trials: &[Trial]) -> Vec<Ran> {
+        self.recipe
+            .mutant_runs
+            .fetch_add(trials.iter().filter(|trial| trial.mutant.is_some()).count(), Ordering::Relaxed);
         let mut results = Vec::with_capacity(trials.len());
         while results.len() < trials.len() {
             if let Err(failure) = self.ensure_started() {
                 results.resize(trials.len(), lost(failure.cause));
                 break;
             }
-            for &Trial { case, fuel, view, mutant, operands } in &trials[results.len()..] {
-                self.send(&Request::Run { case, fuel, view, mutant, operands });
-            }
+            let request =
+                |&Trial { case, fuel, view, mutant, operands }| Request::Run { case, fuel, view, mutant, operands };
+            self.send(&trials[results.len()..].iter().map(request).collect::<Vec<_>>());
             while results.len() < trials.len() && self.process.is_some() {
                 results.push(self.receive(PATIENCE).unwrap_or_else(|why| lost(format!("it {why}"))));
             }
@@ -109,11 +115,14 @@ impl Probe {
         Ok(())
     }
 
-    fn send(&self, request: &Request) {
-        let mut line = serde_json::to_vec(request).expect("requests have only string keys");
-        line.push(b'\n');
+    fn send(&self, requests: &[Request]) {
+        let mut lines = Vec::new();
+        for request in requests {
+            serde_json::to_writer(&mut lines, request).expect("requests have only string keys");
+            lines.push(b'\n');
+        }
         // A probe that has died shows when its reply is due.
-        let _ = self.process.as_ref().map(|process| process.requests.send(line));
+        let _ = self.process.as_ref().map(|process| process.requests.send(lines));
     }
 
     /// An error completes the sentence "It …".

@@ -189,17 +189,19 @@ impl<'a> Search<'a> {
     /// Variations on cases that run these mutants' statements.
     pub fn variants_reaching(&mut self, mutants: &[&Mutant], count: usize) -> Vec<Case> {
         let parents = |mutant: &&Mutant| -> Vec<usize> {
-            let reaches = |found: &Found| {
-                found.end == End::Finished && (mutant.at_import || found.sites.contains(&mutant.statement))
-            };
-            (0..self.found.len()).filter(|index| reaches(&self.found[*index])).collect()
+            let reaches = |found: &Found| found.end == End::Finished && mutant.is_reached_by(&found.sites);
+            let reaching: Vec<_> = (0..self.found.len()).filter(|index| reaches(&self.found[*index])).collect();
+            let is_close = |index: &usize| self.inputs.description.is_close_call(mutant, &self.found[*index].sites);
+            // Those at a boundary of the statement get half the variations.
+            let close: Vec<_> = reaching.iter().copied().filter(is_close).cycle().take(reaching.len()).collect();
+            [reaching, close].concat()
         };
         let families: Vec<_> = mutants.iter().map(parents).filter(|family| !family.is_empty()).collect();
         let mut variant = |family: &Vec<usize>| {
             let parent = self.found[family[self.chance.usize(..family.len())]].case.clone();
             self.variant(&parent)
         };
-        families.iter().cycle().take(count.max(families.len()).min(24 * families.len())).map(&mut variant).collect()
+        families.iter().cycle().take(count.max(families.len()).min(60 * families.len())).map(&mut variant).collect()
     }
 
     fn variant(&mut self, parent: &Case) -> Case {
@@ -242,7 +244,7 @@ impl<'a> Search<'a> {
             return false;
         }
         self.steer(&case, ran);
-        self.inputs.learn_kinds(&case, !matches!(ran.end, End::Misuse(_)));
+        self.inputs.learn_kinds(&case, !matches!(ran.end, End::Misuse(_) | End::Unusable(_)));
         let obstacle = match &ran.end {
             End::Endless => Some("it does not end".to_owned()),
             End::Misuse(why) | End::Unusable(why) => Some(why.clone()),

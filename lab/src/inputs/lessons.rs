@@ -40,7 +40,8 @@ impl Shape {
         let weight = |&(kind, weight): &(Kind, f32)| (kind, weight * (success(kind) * 4.0).min(1.0));
         let mut kinds: Vec<_> = self.suggested.iter().map(weight).collect();
         if self.suggested.iter().all(|(kind, _)| success(*kind) < 0.03 || matches!(kind, Kind::Null | Kind::Any)) {
-            let others = LAST_RESORTS.iter().filter(|kind| self.suggested.iter().all(|(other, _)| other != *kind));
+            let others = if self.members.is_empty() { LAST_RESORTS } else { &[Kind::Stub] };
+            let others = others.iter().filter(|kind| self.suggested.iter().all(|(other, _)| other != *kind));
             kinds.extend(others.map(|kind| weight(&(*kind, 0.1))));
         }
         kinds.sort_by(|one, other| other.1.total_cmp(&one.1));

@@ -235,8 +235,8 @@ impl<'a> Shapes<'a> {
         } else if fits {
             evidence.add(Kind::Object, if is_own { 8.0 } else { 5.0 });
         }
-        if is_own {
-            evidence.add(Kind::Stub, if fits { 4.0 } else { 7.0 });
+        if is_own && !fits {
+            evidence.add(Kind::Stub, 7.0);
         }
     }
 

@@ -72,7 +72,8 @@ impl Inputs<'_> {
                 *number = number.saturating_add(if making.chance.bool() { step } else { -step });
             }
             Value::Int(number) if making.sometimes(12) => {
-                let (scale, digits) = (*making.pick(&[10, 100, 1000]).unwrap_or(&10), making.chance.i64(-9..=22).max(0));
+                let (scale, digits) =
+                    (*making.pick(&[10, 100, 1000]).unwrap_or(&10), making.chance.i64(-9..=22).max(0));
                 *number = (*number % 1_000_000_000) * scale + digits;
             }
             Value::Text(text) if making.sometimes(if is_parsed && !spot.shape.is_structured() { 80 } else { 15 }) => {

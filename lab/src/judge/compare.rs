@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 
-use refactor_languages::probing::{Case, End, Fact, Hits, Ran, Request, View};
+use refactor_languages::probing::{Case, Description, End, Fact, Hits, Ran, Request, View};
 use refactor_schemas::Failure;
 use refactor_schemas::code::Remark;
 use refactor_schemas::jobs::{Counterexample, Judgement, TestRun, Verdict};
@@ -112,7 +112,7 @@ impl Pair<'_> {
     pub fn compare(&self, edit: &Edit, evidence: &mut Evidence, seed: u64) -> Result<(), Failure> {
         evidence.counterexample = self.broken_interface();
         evidence.count(&self.old.import_hits, &self.new.import_hits);
-        let description = self.merged();
+        let description = Description { sites: edit.sites.clone(), ..self.merged() };
         let inputs = Inputs::new(&description);
         let goals: BTreeSet<_> = edit
             .goals()
@@ -274,7 +274,7 @@ impl Pair<'_> {
             self.translated(case)
         };
         for (mutants, most_work) in [(introduced, WORK_ON_MUTANTS), (carried, 0)] {
-            let hunt = Hunt { bench: &self.new, view: View::Strict, most_work };
+            let hunt = Hunt { bench: &self.new, view: View::Strict, most_work, one_in: 100_000 };
             let killers =
                 hunt.run(mutants.iter().map(|(mutant, _): &(usize, bool)| *mutant).collect(), &known, search, &adapt);
             evidence.noticed.extend(killers.keys());

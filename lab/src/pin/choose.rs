@@ -30,10 +30,12 @@ impl Choice<'_> {
         let mut kept = self.shrink_all(self.for_coverage(&search.found, goals));
         let alive = self.assign(&mut kept, mutants);
         let mut finished: Vec<_> = search.found.iter().filter(|found| found.end == End::Finished).collect();
+        let mutants = &self.bench.description.mutants;
+        finished.retain(|found| alive.iter().any(|index| mutants[*index].is_reached_by(&found.sites)));
         finished.sort_by_key(|found| found.cost);
         let mut known = self.bench.observe(finished.iter().map(|found| &found.case), MOST_FUEL, View::Tested);
         known.retain(Observed::is_readable);
-        let hunt = Hunt { bench: self.bench, view: View::Tested, most_work: WORK_ON_MUTANTS };
+        let hunt = Hunt { bench: self.bench, view: View::Tested, most_work: WORK_ON_MUTANTS, one_in: 250 };
         let killers = hunt.run(alive, &known, search, &Case::clone);
         kept.extend(self.shrink_all(self.for_mutants(killers)));
         self.drop_needless(&mut kept);

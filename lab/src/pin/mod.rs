@@ -6,12 +6,14 @@ mod write;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use choose::Choice;
 use refactor_languages::probing::{Description, Entry, Site, SiteKind};
 use refactor_schemas::jobs::{Net, PinJob};
 use refactor_schemas::{Exit, Failure};
+use serde::Serialize;
 
 use crate::bench::Subject;
 use crate::inputs::Inputs;
@@ -21,13 +23,20 @@ use crate::{Lab, Recording, Scratch, neighbours};
 const EFFORT: Effort =
     Effort { patience_when_done: 1_000_000, patience: 2_000_000, patience_a_goal: 50_000, most: 70_000_000 };
 
+/// How fast mutants ran. The time includes choosing and shrinking the cases that kill them.
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+pub struct MutantRuns {
+    pub count: usize,
+    pub seconds: f64,
+}
+
 impl Lab {
     pub fn pin(&self, job: &PinJob) -> Result<Net, Failure> {
-        self.pin_from(job, &Recording::default())
+        self.pin_from(job, &Recording::default()).map(|(net, _)| net)
     }
 
     /// The search starts from the recorded calls.
-    pub fn pin_from(&self, job: &PinJob, recording: &Recording) -> Result<Net, Failure> {
+    pub fn pin_from(&self, job: &PinJob, recording: &Recording) -> Result<(Net, MutantRuns), Failure> {
         let deadline = Instant::now() + self.budget;
         let language = neighbours::language(&job.path)?;
         let scratch = Arc::new(Scratch::copy_of(&self.root, &[])?);
@@ -42,7 +51,9 @@ impl Lab {
         let bench = self.bench(&scratch, &subject, self.jobs)?;
         let (description, inputs) = (&bench.description, Inputs::new(&bench.description));
 
-        let is_goal = |site: &Site| site.kind != SiteKind::Distance && !site.at_import && is_wanted(job, site);
+        let is_goal = |site: &Site| {
+            !matches!(site.kind, SiteKind::Distance | SiteKind::Near) && !site.at_import && is_wanted(job, site)
+        };
         let goals: BTreeSet<_> =
             (0..description.sites.len()).filter(|site| is_goal(&description.sites[*site])).collect();
         let seed = self.seed.wrapping_add(job.attempt.into());
@@ -60,7 +71,12 @@ impl Lab {
 
         let is_mutant = |index: &usize| is_wanted(job, &description.sites[description.mutants[*index].statement]);
         let mutants: Vec<_> = (0..description.mutants.len()).filter(is_mutant).collect();
+        let start = Instant::now();
         let mut kept = Choice { bench: &bench, inputs: &inputs }.choose(&mut search, &goals, &mutants);
+        let runs = MutantRuns {
+            count: bench.recipe.mutant_runs.load(Ordering::Relaxed),
+            seconds: start.elapsed().as_secs_f64(),
+        };
         let mut net = Net::default();
         if was_cut_short || bench.is_overdue() {
             let seconds = self.budget.as_secs();
@@ -73,7 +89,7 @@ impl Lab {
         if kept.is_empty() {
             return Err(nothing_to_pin(job, &net));
         }
-        Ok(net)
+        Ok((net, runs))
     }
 }
 

@@ -26,7 +26,9 @@ fn passes(root: &TempDir, net: &Net) -> bool {
         fs::write(path, file.apply(None).unwrap()).unwrap();
     }
     let mut pytest = Command::new(python_with_pytest());
-    pytest.args(["-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", "."]).current_dir(root.path().join("tests"));
+    // Twice in one process, as tools that repeat tests do.
+    let twice = "import pytest, sys; sys.exit(any(pytest.main(['-q', '-p', 'no:cacheprovider']) for _ in range(2)))";
+    pytest.args(["-B", "-c", twice]).current_dir(root.path().join("tests"));
     pytest.env("TZ", "NZST-12").output().unwrap().status.success()
 }
 

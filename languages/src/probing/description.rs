@@ -1,6 +1,6 @@
 //! What a probe tells of the code before any case is made.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
@@ -163,8 +163,9 @@ pub enum SiteKind {
     Clause,
     /// One outcome of a condition.
     Condition,
-    /// How close two compared numbers were. It only guides the search.
+    /// Two compared numbers were far apart, or at most one apart. These only guide the search.
     Distance,
+    Near,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -175,6 +176,20 @@ pub struct Mutant {
     /// For a change to a literal or an operator: equal for the same change to the same expression, moved or renamed.
     pub token: Option<String>,
     pub at_import: bool,
+}
+
+impl Description {
+    /// Whether a run with these sites took a comparison in the mutant's statement to its boundary.
+    pub fn is_close_call(&self, mutant: &Mutant, sites: &BTreeSet<usize>) -> bool {
+        let own = sites.range(mutant.statement..).map_while(|site| self.sites.get(*site));
+        own.take_while(|site| site.statement == mutant.statement).any(|site| site.kind == SiteKind::Near)
+    }
+}
+
+impl Mutant {
+    pub fn is_reached_by(&self, sites: &BTreeSet<usize>) -> bool {
+        self.at_import || sites.contains(&self.statement)
+    }
 }
 
 impl Use {

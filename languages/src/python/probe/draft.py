@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, NamedTuple
 
 from .frameworks import Pytest, Unittest
@@ -10,6 +11,7 @@ from .loader import Project
 from .observe import Finding, Raised
 from .spell import SUPPORT, Spelling
 
+_STATEFUL = re.compile("'(new|stub|returns|same|stream|awaitable)'")
 # Stands where a test imports the project's names, after the outside world is scripted.
 IMPORTS = "\0imports\0"
 
@@ -73,8 +75,13 @@ class Draft:
     def _step(self, index: int, call: dict[str, Any], afterwards: dict[str, str]) -> None:
         code, values = self._code, []
         for argument in call["args"]:
-            value: Code = code.hole(argument["name"], code.value(argument["value"], argument["name"]))
             label = f"argument.{index}.{argument['name']}"
+            # A table is built once, so its rows may hold only what no run of the test can change.
+            is_kept = call["style"] != "function" or self.findings.get(label, Finding(None, False)).notable
+            code.holes_at_leaves = is_kept or bool(_STATEFUL.search(repr(argument["value"])))
+            value = code.value(argument["value"], argument["name"])
+            value = value if code.holes_at_leaves else code.hole(argument["name"], value)
+            code.holes_at_leaves = False
             if label in self.asserted:
                 value = afterwards[label] = code.bind(argument["name"], value)
             values.append(value)

@@ -78,11 +78,12 @@ class Server:
         )
 
     def write(self, **request: Any) -> Any:
-        executor, observed, keeps_state = self.executor, [], False
+        executor, observed, needs_world = self.executor, [], False
+        outside = set(executor.project.world.outside)
         for chosen in request["tests"]:
             observed.append(executor.run(chosen["case"], request["fuel"], "tested", None)[1].findings)
-            keeps_state |= not executor.project.is_as_imported()
-        file = TestFile(executor, request, keeps_state)
+            needs_world |= not executor.project.is_as_imported() or bool(executor.project.world.asked & outside)
+        file = TestFile(executor, request, needs_world)
         text = file.write(
             [Draft(chosen, findings, file.setting) for chosen, findings in zip(request["tests"], observed)]
         )

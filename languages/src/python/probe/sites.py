@@ -157,8 +157,8 @@ class Counting(ast.NodeTransformer):
         if not _is_comparison(node):
             return self.generic_visit(node)
         site = self._condition(node)
-        for _ in range(trace.COMPARISON_SITES - 2):
-            self._add("distance", node, "")
+        for kind in ("distance", "near", "near", "near", "distance"):
+            self._add(kind, node, "")
         counted = call(
             trace.COMPARE, site, type(node.ops[0]).__name__, *map(self.visit, (node.left, *node.comparators))
         )

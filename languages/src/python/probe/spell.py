@@ -54,6 +54,7 @@ class Spelling:
         self.statements: list[Code] = []
         self.imports: set[tuple[str, str]] = set()
         self.holes: list[tuple[str, Code]] = []
+        self.holes_at_leaves = False
         self.receiver = ""
         self._reserved = _TAKEN | reserved
         self._names: set[str] = set()
@@ -125,14 +126,14 @@ class Spelling:
 
     def value(self, data: Any, name: str) -> Code:
         if type(data) is not dict:
-            return literal(data, self.imports)
+            return self.hole(name, literal(data, self.imports)) if self.holes_at_leaves else literal(data, self.imports)
         ((kind, content),) = data.items()
         if kind in ("list", "tuple", "set"):
             opening, closing = BRACKETS[kind]
             items = [self.value(item, name) for item in content]
             return Group(opening, items, closing) if items or kind != "set" else "set()"
         if kind == "map":
-            return Group("{", [[self.value(key, name), ": ", self.value(item, str(key))] for key, item in content], "}")
+            return Group("{", [[self._key(key), ": ", self.value(item, str(key))] for key, item in content], "}")
         if kind == "special" and content[0] in _SPECIAL:
             return Group(f"{self.named(':'.join(_SPECIAL[content[0]]))}(", [self.value(content[1], name)], ")")
         if kind == "special":
@@ -151,6 +152,9 @@ class Spelling:
 
     def arguments(self, call: dict[str, Any]) -> list[Code]:
         return [self.value(argument["value"], argument["name"]) for argument in call["args"]]
+
+    def _key(self, key: Any) -> Code:
+        return self.value(key, "key") if type(key) is dict else literal(key, self.imports)
 
     def _stub(self, content: dict[str, Any]) -> Code:
         rows = [self.value(row, "row") for row in content["rows"]]

@@ -6,6 +6,7 @@ import itertools
 import re
 from typing import Any
 
+from . import seams
 from .draft import IMPORTS, Draft, Setting
 from .execute import Executor
 from .frameworks import Pytest, Unittest
@@ -21,11 +22,14 @@ _LONGEST_ROW = 400
 
 
 class TestFile:
-    def __init__(self, executor: Executor, request: dict[str, Any], keeps_state: bool) -> None:
+    def __init__(self, executor: Executor, request: dict[str, Any], needs_world: bool) -> None:
         project = self.project = executor.project
         self.framework = Unittest() if request["framework"] == "unittest" else Pytest()
         patched = any(chosen["case"]["patches"] for chosen in request["tests"])
-        self.controlled = bool(project.world.outside) or keeps_state or patched or project.imports_each_time
+        # Chance and the environment leave no trace of their use, and an edit may well make the subject call more.
+        untraced = any(name == "random" or name.startswith(("$", "sys.")) for name in project.world.outside)
+        subject = project.sources[project.name]
+        self.controlled = needs_world or patched or untraced or bool(seams.taken_by(subject, subject.tree))
         self.reserved = project.importable_names()
         self.reserved |= project.world.modules if self.controlled else set()
         self.setting = Setting(project, self.framework, self.controlled, executor.prints_at_import, self.reserved)

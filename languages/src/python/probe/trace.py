@@ -8,8 +8,6 @@ from collections import defaultdict
 from typing import Any, Callable
 
 HITS, TICK, COMPARE, TESTED, MUTANT = "_probe_hits", "_probe_tick", "_probe_compare", "_probe_tested", "_probe_mutant"
-# A comparison's sites: false, true, then how far apart its two numbers were: below, -1, equal, +1, above.
-COMPARISON_SITES = 7
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "Eq": operator.eq,
     "NotEq": operator.ne,
@@ -43,6 +41,7 @@ def tick() -> bool:
 
 
 def compare(site: int, name: str, left: Any, right: Any) -> Any:
+    """Its sites are: false, true, then how far apart two numbers were: below, -1, equal, +1, above."""
     outcome = OPERATORS[name](left, right)
     if type(outcome) is bool:
         hits[site + outcome] += 1

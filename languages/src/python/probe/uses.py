@@ -383,6 +383,8 @@ class Uses(ast.NodeVisitor):
         name = self._aliases.get(name, name) if isinstance(callee, ast.Name) else name
         args = [self.visit(argument) for argument in node.args]
         keywords = {keyword.arg or "": self.visit(keyword.value) for keyword in node.keywords}
+        if name in ("getattr", "hasattr") and len(args) > 1 and isinstance(self.known(node.args[1]), str):
+            self._member(args[0], self.known(node.args[1]))
         if args and "key" in keywords:
             graph.add(args[0], "element", keywords["key"])
         call = library.Call(graph, name, args, [self.known(argument) for argument in node.args])

@@ -12,7 +12,7 @@ use std::time::Duration;
 use clap::Args;
 use progress::Progress;
 use refactor_engine::Project;
-use refactor_lab::{Lab, Recording};
+use refactor_lab::{Lab, MutantRuns, Recording};
 use refactor_languages::language_of;
 use refactor_schemas::Failure;
 use refactor_schemas::change::FileChange;
@@ -86,7 +86,12 @@ pub fn pin(context: &Context, args: &Pin) -> Result<Output, Failure> {
             continue;
         }
         context.tell(&format!("Pinning {target} ({} of {})...", index + 1, targets.len()));
-        match net_for(&project, &lab, target, &recording).and_then(|net| keep(&lab, &progress, target, net)) {
+        let net = net_for(&project, &lab, target, &recording).map(|(net, runs)| {
+            report.mutant_runs.count += runs.count;
+            report.mutant_runs.seconds += runs.seconds;
+            net
+        });
+        match net.and_then(|net| keep(&lab, &progress, target, net)) {
             Ok(pinned) => report.add(target, pinned),
             Err(failure) => report.fail(target, failure),
         }
@@ -107,7 +112,7 @@ fn way_from_root(context: &Context) -> String {
     real_folder(context, Path::new("."))
 }
 
-fn net_for(project: &Project, lab: &Lab, target: &Target, recording: &Recording) -> Result<Net, Failure> {
+fn net_for(project: &Project, lab: &Lab, target: &Target, recording: &Recording) -> Result<(Net, MutantRuns), Failure> {
     // A syntax error is named with its line.
     project.files_of(target)?;
     let job = PinJob { path: target.path.clone(), symbols: target.symbol.iter().cloned().collect(), attempt: 0 };

@@ -1,5 +1,6 @@
 //! What a run of `pin` came to, file by file and in all.
 
+use refactor_lab::MutantRuns;
 use refactor_schemas::code::{Remark, Target};
 use refactor_schemas::jobs::Net;
 use refactor_schemas::{Exit, Failure};
@@ -22,6 +23,7 @@ pub struct Pinned {
 pub struct Report {
     /// About the run as a whole.
     pub notes: Vec<String>,
+    pub mutant_runs: MutantRuns,
     page: Page,
     tests: Vec<String>,
     total: Net,
@@ -64,13 +66,13 @@ impl Report {
     }
 
     pub fn output(self) -> Output {
-        let Self { notes, mut page, tests, total, skipped, failed } = self;
+        let Self { notes, mutant_runs, mut page, tests, total, skipped, failed } = self;
         let failure = |(target, failure): &(Target, Failure)| json!({"target": target.to_string(), "cause": failure.cause, "next": failure.next});
         let json = json!({
             "tests": tests, "cases": total.cases, "branches": total.branches, "mutants": total.mutants,
             "unreached": total.unreached, "survivors": total.survivors, "unprotected": total.unprotected,
             "suspected_bugs": total.suspected_bugs, "notes": ([&total.notes[..], &notes].concat()),
-            "skipped": skipped, "failed": failed.iter().map(failure).collect::<Vec<_>>(),
+            "mutant_runs": mutant_runs, "skipped": skipped, "failed": failed.iter().map(failure).collect::<Vec<_>>(),
         });
         if let Some(failure) = failure_of_all(&failed).filter(|_| tests.is_empty()) {
             return Output::done(json, page).failing(failure);
