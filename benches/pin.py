@@ -31,6 +31,8 @@ def pynguin(package: Package, budget: int) -> dict[str, Any]:
     """The budget is for its search alone. It makes its assertions afterwards."""
     command = [str(PYTHON.with_name("pynguin")), "--project-path", package.import_root, "--output-path", "tests"]
     command += ["--module-name", package.import_name, "--maximum-search-time", str(budget), "--seed", SEED]
+    # By default it spends minutes on thinning its assertions out by mutation. This keeps them all.
+    command += ["--assertion-generation", "SIMPLE"]
     with package.copy() as project:
         began = time.perf_counter()
         done = run(command, project, MOST_SECONDS, PYNGUIN_DANGER_AWARE="1", PYTHONHASHSEED="0")
