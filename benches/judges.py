@@ -89,7 +89,9 @@ def configure(project: Path, module: str) -> None:
 
 
 def python(project: Path, words: str, allowed: tuple[int, ...] = (0,)) -> str:
-    done = run([str(PYTHON), *words.split()], project, MOST_SECONDS, PYTHONPATH="src", PYTHONHASHSEED="0")
+    # Without bytecode, a test that imports the module anew would compile all its mutants again.
+    variables = {"PYTHONPATH": "src", "PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": ""}
+    done = run([str(PYTHON), *words.split()], project, MOST_SECONDS, **variables)
     if done.returncode not in allowed:
         sys.exit(f"python {words} ended with {done.returncode}:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
     return done.stdout
