@@ -92,16 +92,17 @@ fn test_files(root: &Path, language: &dyn Language) -> Vec<String> {
 
 /// The project's paths, without what is ignored, installed or cached.
 pub(crate) fn own_files(root: &Path) -> impl Iterator<Item = String> {
-    let walk = WalkBuilder::new(root)
-        .require_git(false)
-        .parents(false)
-        .sort_by_file_name(Ord::cmp)
-        .filter_entry(|entry| {
-            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-            !(is_folder && (is_environment(entry.path()) || is_left_out(entry.path(), true)))
-        })
-        .build();
+    let walk = own_walk(root).build();
     walk.flatten().filter_map(move |entry| Some(entry.path().strip_prefix(root).ok()?.to_str()?.replace('\\', "/")))
+}
+
+pub(crate) fn own_walk(root: &Path) -> WalkBuilder {
+    let mut walk = WalkBuilder::new(root);
+    walk.require_git(false).parents(false).sort_by_file_name(Ord::cmp).filter_entry(|entry| {
+        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+        !(is_left_out(entry.path(), is_folder) || is_folder && is_environment(entry.path()))
+    });
+    walk
 }
 
 /// The test folder nearest to the root.

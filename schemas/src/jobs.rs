@@ -52,6 +52,9 @@ pub struct JudgeJob {
     pub renamed: Vec<Renamed>,
     /// The test files that this session wrote.
     pub pinned: Vec<String>,
+    /// The `path` of each counterexample that the person ruled out.
+    #[serde(default)]
+    pub impossible: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -88,6 +91,9 @@ pub struct Counterexample {
     pub code: String,
     pub before: String,
     pub after: String,
+    /// Stands for every input that goes this way through the code. Empty where no input is to blame.
+    #[serde(default)]
+    pub path: String,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

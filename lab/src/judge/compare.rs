@@ -33,7 +33,7 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn differ(&mut self, code: String, before: String, after: String) {
-        self.counterexample = Some(Counterexample { code, before, after });
+        self.counterexample = Some(Counterexample { code, before, after, path: String::new() });
     }
 
     pub fn runs(&self, index: usize, edit: &Edit) -> u32 {

@@ -1,5 +1,6 @@
 //! The verdict on a change: old and new code meet the same fresh inputs, and the tests run.
 
+mod altered;
 mod compare;
 mod edit;
 mod pair;
@@ -10,6 +11,8 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Instant;
 
+pub use altered::Altered;
+use altered::copy_with;
 use compare::Evidence;
 use edit::Edit;
 use pair::Pair;
@@ -29,15 +32,31 @@ struct Versions<'v> {
     new: Arc<Scratch>,
     sources: Vec<String>,
     renamed: &'v [Renamed],
+    /// The paths of counterexamples that the person ruled out.
+    #[allow(dead_code)]
+    impossible: &'v [String],
     deadline: Instant,
 }
 
 impl Lab {
     pub fn judge(&self, job: &JudgeJob) -> Result<Judgement, Failure> {
-        let (old, new) = (Scratch::copy_of(&self.root, &[])?, Scratch::copy_of(&self.root, &job.changes)?);
+        let files = job.changes.iter().map(|change| Altered::by(&self.root, change));
+        self.verdict(&files.collect::<Result<Vec<_>, _>>()?, job)
+    }
+
+    /// The verdict on a change that was made outside a session.
+    pub fn check(&self, files: &[Altered], renamed: &[Renamed]) -> Result<Judgement, Failure> {
+        let job =
+            JudgeJob { changes: Vec::new(), renamed: renamed.to_vec(), pinned: Vec::new(), impossible: Vec::new() };
+        self.verdict(files, &job)
+    }
+
+    fn verdict(&self, files: &[Altered], job: &JudgeJob) -> Result<Judgement, Failure> {
+        let old = copy_with(&self.root, files, |file| file.before.as_deref())?;
+        let new = copy_with(&self.root, files, |file| file.after.as_deref())?;
         let mut doubts = Vec::new();
         let mut sources = Vec::new();
-        for path in job.changes.iter().map(|change| &change.path) {
+        for path in files.iter().map(|file| &file.path) {
             match language_of(path) {
                 Some(language) if language.is_test(path) || job.pinned.contains(path) => {}
                 Some(_) => sources.push(path.clone()),
@@ -49,6 +68,7 @@ impl Lab {
             new: Arc::new(new),
             sources,
             renamed: &job.renamed,
+            impossible: &job.impossible,
             deadline: Instant::now() + self.budget,
         };
         let (tests, judgement) = thread::scope(|scope| {

@@ -83,6 +83,7 @@ impl<'p> Pair<'p> {
     pub fn broken_interface(&self) -> Option<Counterexample> {
         let (old, new) = (&self.old.description, &self.new.description);
         let broken = |code: &str, before: String, after: String| Counterexample {
+            path: String::new(),
             code: code.replacen(':', ".", 1),
             before,
             after,

@@ -48,6 +48,8 @@ pub enum Command {
     Abort,
     /// Write tests of what the code does today. No session is needed
     Pin(super::pin::Pin),
+    /// Say whether a change keeps what the code does. No session is needed
+    Check(super::check::Check),
     /// Play scenarios with scripted replies, and score them. No code runs
     Mock {
         /// The name of a bundled scenario, or a file. With none, all that are bundled

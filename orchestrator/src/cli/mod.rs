@@ -1,12 +1,14 @@
 //! The command line.
 
 mod args;
+mod check;
 mod demo;
 mod interrupt;
 mod mock;
 mod output;
 mod pin;
 mod session;
+mod setup;
 mod start;
 mod trust;
 
@@ -57,7 +59,11 @@ pub fn main() -> ExitCode {
     };
     interrupt::watch(
         cli.json,
-        if matches!(cli.command, Command::Pin(_)) { "The same command" } else { "`refactor resume`" },
+        if matches!(cli.command, Command::Pin(_) | Command::Check(_)) {
+            "The same command"
+        } else {
+            "`refactor resume`"
+        },
     );
     let json = cli.json;
     dispatch(cli).unwrap_or_else(Output::from).deliver(json)
@@ -84,6 +90,7 @@ fn perform(context: &Context, command: Command) -> Result<Output, Failure> {
         Command::Undo => session::undo(context),
         Command::Abort => session::abort(context),
         Command::Pin(args) => pin::pin(context, &args),
+        Command::Check(args) => check::check(context, &args),
         Command::Mock { scenarios } => mock::score(context, scenarios),
         Command::Trust => trust::trust(&context.store.root),
     }

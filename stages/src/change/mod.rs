@@ -95,7 +95,7 @@ fn judge<'a>(desk: &mut Desk<'a>, plan: &Plan, batch: Batch) -> Result<Ran<&'a J
         let task = Task { scope: Scope::NamesOnly, refactorings: plan.refactorings(), renamed: batch.renamed.clone() };
         changes.extend_from_slice(desk.delegate(task)?);
     }
-    desk.judge(JudgeJob { changes, renamed: batch.renamed, pinned: earlier.pinned.clone() })
+    desk.judge(JudgeJob { changes, renamed: batch.renamed, pinned: earlier.pinned.clone(), impossible: Vec::new() })
 }
 
 /// The first reason why a verdict is `unproven`.

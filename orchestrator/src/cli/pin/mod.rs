@@ -5,9 +5,7 @@ mod progress;
 mod report;
 mod targets;
 
-use std::num::NonZero;
 use std::path::{Component, Path, PathBuf};
-use std::time::Duration;
 
 use clap::Args;
 use progress::Progress;
@@ -21,13 +19,10 @@ use refactor_schemas::jobs::{Net, PinJob};
 use refactor_sessions::{create, hold_writes, inside, read};
 use refactor_stages::count;
 use report::{Pinned, Report};
-use serde_json::json;
 use targets::Shard;
 
-use super::args::pair;
-use super::{Context, Output, overrides};
-use crate::config::{self, PROJECT_FILE};
-use crate::edges;
+use super::setup::LabFlags;
+use super::{Context, Output};
 
 #[derive(Args)]
 pub struct Pin {
@@ -40,24 +35,14 @@ pub struct Pin {
     /// Put the tests in this folder, not in the project's test folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Cap the time for each file
-    #[arg(long, value_name = "SECONDS")]
-    budget: Option<NonZero<u32>>,
-    /// Search other inputs. The same seed gives the same tests
-    #[arg(long, value_name = "N")]
-    seed: Option<u32>,
-    /// Use this many cores. The tests do not depend on it
-    #[arg(long, value_name = "N")]
-    jobs: Option<NonZero<u8>>,
     /// Pin only the K-th of N parts of the files
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
     /// Also learn from the calls that this command makes. The tests may then hold private data
     #[arg(long, value_name = "COMMAND")]
     record: Option<String>,
-    /// Give a setting, overriding refactor.toml
-    #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
-    set: Vec<(String, String)>,
+    #[command(flatten)]
+    lab: LabFlags,
 }
 
 const PRIVATE_DATA: &str = "Recorded calls may hold private data. Read the tests before you commit them.";
@@ -148,26 +133,9 @@ fn place(lab: &Lab, path: &str) -> Result<PathBuf, Failure> {
     }
 }
 
-/// Flags come first, then the project's file, then what is detected for the language of `target`.
 fn lab(context: &Context, args: &Pin, target: Option<&Target>) -> Result<Lab, Failure> {
-    let root = &context.store.root;
-    let mut given =
-        config::vocabulary().read_file(PROJECT_FILE, &read(&root.join(PROJECT_FILE))?.unwrap_or_default())?;
-    given.extend(overrides(&args.set)?);
-    if let Some(language) = target.and_then(|target| language_of(&target.path)) {
-        let detected = refactor_lab::detect(root, language, &config::complete(&given)?.interpreter, context.permits)?;
-        let usable = detected.frameworks.iter().find(|name| !detected.missing.contains(name));
-        given.entry("test_framework".into()).or_insert(json!(usable.cloned().unwrap_or_default()));
-        given.entry("test_dir".into()).or_insert(json!(detected.test_dir));
-    }
-    let usual = edges::lab(root, &config::complete(&given)?, context.permits);
-    let lab = Lab {
-        test_dir: args.out.as_ref().map_or(usual.test_dir, |out| real_folder(context, out)),
-        seed: args.seed.map_or(usual.seed, u64::from),
-        jobs: args.jobs.map_or(usual.jobs, |jobs| jobs.get().into()),
-        budget: args.budget.map_or(usual.budget, |seconds| Duration::from_secs(seconds.get().into())),
-        ..usual
-    };
+    let usual = args.lab.lab(context, target.and_then(|target| language_of(&target.path)))?;
+    let lab = Lab { test_dir: args.out.as_ref().map_or(usual.test_dir, |out| real_folder(context, out)), ..usual };
     let folder = place(&lab, &lab.test_dir)?;
     match folder.read_dir() {
         Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(Failure::io("put tests in", &folder, &error)),

@@ -1,0 +1,56 @@
+//! The lab of a command that needs no session.
+
+use std::num::NonZero;
+use std::time::Duration;
+
+use clap::Args;
+use refactor_lab::Lab;
+use refactor_languages::Language;
+use refactor_schemas::Failure;
+use refactor_sessions::read;
+use serde_json::json;
+
+use super::args::pair;
+use super::{Context, overrides};
+use crate::config::{self, PROJECT_FILE};
+use crate::edges;
+
+#[derive(Args)]
+pub struct LabFlags {
+    /// Cap the time for each search
+    #[arg(long, value_name = "SECONDS")]
+    budget: Option<NonZero<u32>>,
+    /// Search other inputs. The same seed gives the same result
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+    /// Use this many cores. The result does not depend on it
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZero<u8>>,
+    /// Give a setting, overriding refactor.toml
+    #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
+    set: Vec<(String, String)>,
+}
+
+impl LabFlags {
+    /// Flags come first, then the project's file, then what is detected for `language`.
+    pub(super) fn lab(&self, context: &Context, language: Option<&dyn Language>) -> Result<Lab, Failure> {
+        let root = &context.store.root;
+        let mut given =
+            config::vocabulary().read_file(PROJECT_FILE, &read(&root.join(PROJECT_FILE))?.unwrap_or_default())?;
+        given.extend(overrides(&self.set)?);
+        if let Some(language) = language {
+            let detected =
+                refactor_lab::detect(root, language, &config::complete(&given)?.interpreter, context.permits)?;
+            let usable = detected.frameworks.iter().find(|name| !detected.missing.contains(name));
+            given.entry("test_framework".into()).or_insert(json!(usable.cloned().unwrap_or_default()));
+            given.entry("test_dir".into()).or_insert(json!(detected.test_dir));
+        }
+        let usual = edges::lab(root, &config::complete(&given)?, context.permits);
+        Ok(Lab {
+            seed: self.seed.map_or(usual.seed, u64::from),
+            jobs: self.jobs.map_or(usual.jobs, |jobs| jobs.get().into()),
+            budget: self.budget.map_or(usual.budget, |seconds| Duration::from_secs(seconds.get().into())),
+            ..usual
+        })
+    }
+}
