@@ -4,12 +4,13 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const PYTEST_VERSION: &str = "8.3.5";
+/// The application example imports `requests`.
+const PACKAGES: [&str; 2] = ["pytest==8.3.5", "requests==2.34.2"];
 
 /// The interpreter of a virtual environment under `target/`, which the first caller makes while others wait.
 pub fn python_with_pytest() -> PathBuf {
     let target = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("target");
-    let environment = target.join(format!("pytest-{PYTEST_VERSION}"));
+    let environment = target.join(PACKAGES.join("-").replace("==", "-"));
     let python = environment.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
     let complete = environment.join("complete");
 
@@ -18,7 +19,7 @@ pub fn python_with_pytest() -> PathBuf {
     lock.lock().expect("target/ supports locks");
     if !complete.exists() || !python.exists() {
         run(Command::new("python3").args(["-m", "venv", "--clear"]).arg(&environment));
-        run(Command::new(&python).args(["-m", "pip", "install", "--quiet", &format!("pytest=={PYTEST_VERSION}")]));
+        run(Command::new(&python).args(["-m", "pip", "install", "--quiet"]).args(PACKAGES));
         File::create(complete).expect("the environment is writable");
     }
     python

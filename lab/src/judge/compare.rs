@@ -13,7 +13,7 @@ use super::pair::Pair;
 use crate::inputs::Inputs;
 use crate::mutants::Hunt;
 use crate::probe::Trial;
-use crate::search::{Effort, MOST_FUEL, Proposal, Search, entries_of};
+use crate::search::{Effort, Found, MOST_FUEL, Proposal, Search, entries_of};
 
 const EFFORT: Effort =
     Effort { patience_when_done: 2_500_000, patience: 4_000_000, patience_a_goal: 100_000, most: 40_000_000 };
@@ -76,6 +76,7 @@ impl Evidence {
                 }
             }
             let noticed = std::mem::take(&mut self.noticed);
+            let is_seen = |statement: usize| noticed.iter().any(|index| edit.mutants[*index].statement == statement);
             for &(index, is_introduced) in edit.to_notice.iter().filter(|(index, _)| !noticed.contains(index)) {
                 let (mutant, statement) = (&edit.mutants[index], edit.mutants[index].statement);
                 let remark = Remark {
@@ -84,7 +85,11 @@ impl Evidence {
                     reason: mutant.change.clone(),
                 };
                 if self.runs(statement, edit) > 0 {
-                    if is_introduced {
+                    if !is_seen(statement) && !edit.sites[statement].at_import {
+                        self.doubt("No input showed what a changed statement does", || {
+                            format!(", as at {}:{}.", remark.path, remark.line)
+                        });
+                    } else if is_introduced {
                         self.doubt(
                             "No input would notice a slip in a literal or operator that the edit brought in",
                             || format!(", as at {}:{}.", remark.path, remark.line),
@@ -176,6 +181,11 @@ impl Pair<'_> {
             None if shows_behaviour => {
                 evidence.inputs += 1;
                 evidence.count(&old.hits, &new.hits);
+                if let Some(site) = edit.parting(&old.hits, &new.hits) {
+                    evidence.doubt("The versions take different paths, though no input showed it outside", || {
+                        format!(": only one runs {}:{} for\n{}", site.path, site.line, spelt())
+                    });
+                }
                 if old.facts != new.facts {
                     evidence.doubt(
                         "A result holds other private values than before, which no input could look into",
@@ -266,7 +276,10 @@ impl Pair<'_> {
     fn try_mutants(&self, edit: &Edit, search: &mut Search, evidence: &mut Evidence) -> Vec<Case> {
         let open = edit.to_notice.iter().filter(|(mutant, _)| !evidence.noticed.contains(mutant));
         let (introduced, carried): (Vec<_>, Vec<_>) = open.partition(|(_, is_introduced)| *is_introduced);
-        let cases: Vec<_> = search.found.iter().map(|found| self.translated(&found.case)).collect();
+        let is_of_use =
+            |found: &&Found| edit.to_notice.iter().any(|(mutant, _)| edit.mutants[*mutant].is_reached_by(&found.sites));
+        let cases: Vec<_> =
+            search.corpus.found.iter().filter(is_of_use).map(|found| self.translated(&found.case)).collect();
         let known = self.new.observe(&cases, MOST_FUEL, View::Strict);
         let tried = RefCell::new(Vec::new());
         let adapt = |case: &Case| {

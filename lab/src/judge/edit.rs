@@ -1,8 +1,8 @@
 //! What a change changed, in terms of sites and mutants: all that inputs must run and notice for `same`.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use refactor_languages::probing::{Description, Mutant, Site, SiteKind};
+use refactor_languages::probing::{Description, Hits, Mutant, Site, SiteKind};
 use similar::{Algorithm, DiffTag};
 
 use super::compare::Evidence;
@@ -14,12 +14,15 @@ pub struct Edit {
     pub mutants: Vec<Mutant>,
     /// Statements that were added, changed or deleted, and their conditions.
     pub changed: BTreeSet<usize>,
-    /// Unchanged statements that read a changed constant or call a changed private function.
+    /// Unchanged statements that read a changed constant, call a changed private function, or read a name that
+    /// is now bound elsewhere.
     pub affected: BTreeSet<usize>,
     /// The mutants of changed statements, each with whether it alters something that the edit brought in.
     pub to_notice: Vec<(usize, bool)>,
     /// Names whose meaning changed in a way that only their users can show.
     indirect: BTreeSet<String>,
+    /// Each unchanged statement, by its number in the old version and in the new.
+    twins: Vec<(usize, usize)>,
 }
 
 impl Edit {
@@ -27,14 +30,22 @@ impl Edit {
         let first_old = new.sites.len();
         let shifted = old.sites.iter().map(|site| Site { statement: site.statement + first_old, ..site.clone() });
         let sites: Vec<_> = new.sites.iter().cloned().chain(shifted).collect();
-        let statements = changed_statements(&sites, first_old);
+        let (statements, twins) = match_statements(&sites, first_old);
         let counts = |site: &Site| matches!(site.kind, SiteKind::Statement | SiteKind::Function | SiteKind::Condition);
         let changed =
             (0..sites.len()).filter(|site| counts(&sites[*site]) && statements.contains(&sites[*site].statement));
-        let indirect = indirect_names(&sites, &statements, first_old, old);
-        let reads_one =
-            |site: &usize| !statements.contains(site) && sites[*site].reads.iter().any(|name| indirect.contains(name));
-        let affected = (0..first_old).filter(|site| !sites[*site].in_main).filter(reads_one).collect();
+        let mut indirect = indirect_names(&sites, &statements, first_old, old);
+        let (members, variables): (Vec<_>, Vec<_>) =
+            rebound(&sites, &statements, first_old).into_iter().partition(|(_, name)| name.starts_with('.'));
+        indirect.extend(members.into_iter().map(|(_, name)| name[1..].to_owned()));
+        let is_affected = |site: &Site| {
+            let is_rebound = |name: &String| {
+                variables.iter().any(|(function, other)| *other == name && site.function.starts_with(function.as_str()))
+            };
+            !site.in_main
+                && site.reads.iter().any(|name| indirect.contains(name.trim_start_matches('.')) || is_rebound(name))
+        };
+        let affected = (0..first_old).filter(|site| !statements.contains(site) && is_affected(&sites[*site])).collect();
 
         let mut carried: HashMap<&String, usize> = HashMap::new();
         for mutant in old.mutants.iter().filter(|mutant| statements.contains(&(mutant.statement + first_old))) {
@@ -51,6 +62,7 @@ impl Edit {
             affected,
             to_notice,
             indirect,
+            twins,
             mutants: new.mutants.clone(),
             first_old,
             sites,
@@ -59,6 +71,18 @@ impl Edit {
 
     pub fn goals(&self) -> BTreeSet<usize> {
         &self.changed | &self.affected
+    }
+
+    /// An unchanged statement that one input ran in only one version, though both entered its function.
+    pub fn parting(&self, old: &Hits, new: &Hits) -> Option<&Site> {
+        let [old, new] = [old, new].map(|hits| hits.iter().map(|(site, _)| *site).collect::<HashSet<_>>());
+        let is_entered = |hits: &HashSet<usize>, offset: usize, function: &String| {
+            hits.iter().any(|site| self.sites[site + offset].function == *function)
+        };
+        let parted = self.twins.iter().filter(|(before, after)| old.contains(before) != new.contains(after));
+        parted
+            .map(|(_, after)| &self.sites[*after])
+            .find(|site| is_entered(&old, self.first_old, &site.function) && is_entered(&new, 0, &site.function))
     }
 
     /// The names that other files should be driven for: the indirect ones, and functions with changes not yet run.
@@ -70,7 +94,8 @@ impl Edit {
     }
 }
 
-fn changed_statements(sites: &[Site], first_old: usize) -> BTreeSet<usize> {
+/// The statements of either version that the other lacks, and the pairs that both have.
+fn match_statements(sites: &[Site], first_old: usize) -> (BTreeSet<usize>, Vec<(usize, usize)>) {
     let statements = |range: std::ops::Range<usize>| -> Vec<usize> {
         range.filter(|site| sites[*site].statement == *site).collect()
     };
@@ -82,19 +107,38 @@ fn changed_statements(sites: &[Site], first_old: usize) -> BTreeSet<usize> {
     for (side, statements) in [old, new].into_iter().enumerate() {
         statements.into_iter().for_each(|site| groups.entry(group(site)).or_default()[side].push(site));
     }
-    let mut changed = BTreeSet::new();
+    let (mut changed, mut twins) = (BTreeSet::new(), Vec::new());
     for [old, new] in groups.values() {
         let keys = |side: &[usize]| -> Vec<_> {
             side.iter().map(|site| (&sites[*site].function, &sites[*site].key)).collect()
         };
-        for op in similar::capture_diff_slices(Algorithm::Myers, &keys(old), &keys(new))
-            .iter()
-            .filter(|op| op.tag() != DiffTag::Equal)
-        {
-            changed.extend(old[op.old_range()].iter().chain(&new[op.new_range()]));
+        for op in similar::capture_diff_slices(Algorithm::Myers, &keys(old), &keys(new)) {
+            let (old, new) = (&old[op.old_range()], &new[op.new_range()]);
+            match op.tag() {
+                DiffTag::Equal => twins.extend(old.iter().map(|site| site - first_old).zip(new.iter().copied())),
+                _ => changed.extend(old.iter().chain(new)),
+            }
         }
     }
-    changed
+    twins.sort_unstable();
+    (changed, twins)
+}
+
+/// Each function and name that it binds more or less often than before. A half-done rename is one.
+fn rebound<'s>(sites: &'s [Site], changed: &BTreeSet<usize>, first_old: usize) -> Vec<(&'s String, &'s String)> {
+    let mut balance: BTreeMap<_, i32> = BTreeMap::new();
+    for &index in changed.iter().filter(|site| !sites[**site].at_import) {
+        for name in &sites[index].binds {
+            // A member may be set in any function.
+            let scope = Some(&sites[index].function).filter(|_| !name.starts_with('.'));
+            *balance.entry((scope, name)).or_default() += if index < first_old { 1 } else { -1 };
+        }
+    }
+    balance
+        .into_iter()
+        .filter(|(_, gained)| *gained != 0)
+        .map(|((scope, name), _)| (scope.unwrap_or(name), name))
+        .collect()
 }
 
 /// A public function that behaves the same is the same to all its callers. No input shows that of a constant or a
@@ -106,7 +150,7 @@ fn indirect_names(sites: &[Site], changed: &BTreeSet<usize>, first_old: usize, o
     };
     let names = |index: &usize| match &sites[*index] {
         site if site.in_main => Vec::new(),
-        site if site.at_import => site.binds.clone(),
+        site if site.at_import => site.binds.iter().map(|name| name.trim_start_matches('.').to_owned()).collect(),
         site if is_public(site) && (*index < first_old || site.kind != SiteKind::Function) => Vec::new(),
         site => site.function.rsplit('.').take(1).map(String::from).collect(),
     };

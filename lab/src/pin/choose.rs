@@ -27,9 +27,9 @@ pub struct Choice<'c> {
 
 impl Choice<'_> {
     pub fn choose(&self, search: &mut Search, goals: &BTreeSet<usize>, mutants: &[usize]) -> Vec<Kept> {
-        let mut kept = self.shrink_all(self.for_coverage(&search.found, goals));
+        let mut kept = self.shrink_all(self.for_coverage(&search.corpus.found, goals));
         let alive = self.assign(&mut kept, mutants);
-        let mut finished: Vec<_> = search.found.iter().filter(|found| found.end == End::Finished).collect();
+        let mut finished: Vec<_> = search.corpus.found.iter().filter(|found| found.end == End::Finished).collect();
         let mutants = &self.bench.description.mutants;
         finished.retain(|found| alive.iter().any(|index| mutants[*index].is_reached_by(&found.sites)));
         finished.sort_by_key(|found| found.cost);

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::process::Command;
+use std::time::Duration;
 
 use refactor_examples::python_with_pytest;
 use refactor_lab::Lab;
@@ -133,4 +134,21 @@ fn an_import_that_fails_says_why_and_where() {
 fn an_existing_test_file_is_never_overwritten() {
     let root = project(&[("app.py", "def one():\n    return 1\n"), ("tests/test_app_characterisation.py", "")]);
     assert_eq!(try_pin(&lab(&root), "app.py").unwrap().tests[0].path, "tests/test_app_characterisation_2.py");
+}
+
+#[test]
+fn an_application_with_a_database_mail_and_work_at_import_is_pinned_without_an_edit() {
+    let root = project(&[
+        ("renewals.py", include_str!("../../../examples/application/renewals.py")),
+        ("settings.py", include_str!("../../../examples/application/settings.py")),
+    ]);
+    let net = try_pin(&Lab { jobs: 2, budget: Duration::from_secs(600), ..lab(&root) }, "renewals.py").unwrap();
+    assert!(net.branches.hit * 10 >= net.branches.total * 9, "{:?}", net.unreached);
+    assert_eq!(net.unprotected, []);
+    for call in
+        ["SELECT plan, joined", "\"timeout\": 5", ".sendmail\"", "\".dump\"", "\"os.rename\"", "settle(open_door("]
+    {
+        assert!(text(&net).contains(call), "{call} is not in\n{}", text(&net));
+    }
+    assert!(passes(&root, &net));
 }

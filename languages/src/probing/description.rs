@@ -146,6 +146,7 @@ pub struct Site {
     /// For a statement: equal for two that do the same thing at the same kind of place.
     #[serde(default)]
     pub key: String,
+    /// For a statement: names, with a dot before those of members.
     #[serde(default)]
     pub binds: Vec<String>,
     #[serde(default)]

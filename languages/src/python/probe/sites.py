@@ -83,7 +83,7 @@ class Counting(ast.NodeTransformer):
         bare = header(node)
         site = self._add("statement", node, self._source.text_of(node))
         self._sites.of_statement[self._source.path, node.lineno, node.col_offset] = site
-        binds, reads = _names(bare)
+        binds, reads = _names(bare, not self._in_function)
         self._sites.all[site].update(key=f"{context} {ast.dump(bare)}", binds=binds, reads=reads)
         if isinstance(node, FUNCTIONS):
             self._sites.all[site].update(kind="function", function=".".join([*self._scope, node.name]), at_import=False)
@@ -227,16 +227,17 @@ def _hit(site: int, near: ast.AST) -> ast.stmt:
     return counter
 
 
-def _names(statement: ast.AST) -> tuple[list[str], list[str]]:
-    """The names that a statement binds or changes, and those that it reads."""
+def _names(statement: ast.AST, at_import: bool) -> tuple[list[str], list[str]]:
+    """The names that a statement binds, and those that it reads. An attribute's has a dot before it."""
     binds: set[str] = {getattr(statement, "name", None) or ""}
     reads: set[str] = set()
     for node in ast.walk(statement):
         if isinstance(node, ast.alias):
             binds.add(node.asname or node.name.partition(".")[0])
+        elif isinstance(node, ast.arg):
+            binds.add(node.arg)
         elif isinstance(node, (ast.Name, ast.Attribute)):
-            name = node.id if isinstance(node, ast.Name) else node.attr
+            name = node.id if isinstance(node, ast.Name) else f".{node.attr}"
             (reads if isinstance(node.ctx, ast.Load) else binds).add(name)
-    if not any(binds):
-        binds = reads
-    return sorted(filter(None, binds)), sorted(reads)
+    # At import, a statement such as `TABLE.update(...)` changes what it reads.
+    return sorted(filter(None, binds if any(binds) or not at_import else reads)), sorted(reads)

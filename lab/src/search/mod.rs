@@ -1,8 +1,12 @@
 //! The coverage-guided search. It proposes cases in fixed rounds and learns from them in order, so a seed always
 //! gives the same result. Its caller runs them.
 
+mod corpus;
+
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 
+use corpus::Corpus;
+pub use corpus::Found;
 use fastrand::Rng;
 use refactor_languages::probing::{Case, Description, End, Entry, Mutant, Patch, Ran, Seam, SeamKind, Style};
 
@@ -48,16 +52,6 @@ impl Proposal {
     }
 }
 
-pub struct Found {
-    pub case: Case,
-    pub end: End,
-    pub sites: BTreeSet<usize>,
-    pub cost: u32,
-}
-
-/// A site, how often it ran on a rough scale, and whether the case finished.
-type Feature = (usize, u32, bool);
-
 /// What the cases that end in one entry have shown.
 #[derive(Default)]
 struct Record {
@@ -69,7 +63,7 @@ struct Record {
 }
 
 pub struct Search<'a> {
-    pub found: Vec<Found>,
+    pub corpus: Corpus,
     /// Why cases were of no use, by their last entry, with the first reason met.
     pub obstacles: HashMap<String, String>,
     pub inputs: &'a Inputs<'a>,
@@ -77,10 +71,6 @@ pub struct Search<'a> {
     goals: BTreeSet<usize>,
     base: &'a [Patch],
     chance: Rng,
-    /// The cheapest case with each feature, and all the features in the order found.
-    holders: HashMap<Feature, usize>,
-    features: Vec<Feature>,
-    frequency: HashMap<usize, u32>,
     records: BTreeMap<String, Record>,
     waiting: VecDeque<(Case, bool)>,
     steered: HashSet<String>,
@@ -98,16 +88,13 @@ impl<'a> Search<'a> {
         seed: u64,
     ) -> Self {
         Self {
-            found: Vec::new(),
+            corpus: Corpus::default(),
             obstacles: HashMap::new(),
             inputs,
             entries,
             goals,
             base,
             chance: Rng::with_seed(seed),
-            holders: HashMap::new(),
-            features: Vec::new(),
-            frequency: HashMap::new(),
             records: BTreeMap::new(),
             waiting: VecDeque::new(),
             steered: HashSet::new(),
@@ -120,10 +107,13 @@ impl<'a> Search<'a> {
         self.waiting.extend(cases.map(|case| (Case { patches: self.base.to_vec(), ..case }, false)));
     }
 
+    fn is_done(&self) -> bool {
+        self.goals.iter().all(|site| self.corpus.has_reached(*site))
+    }
+
     pub fn is_over(&self, effort: Effort) -> bool {
-        let is_done = self.goals.iter().all(|site| self.holders.contains_key(&(*site, 0, true)));
         let for_size = effort.patience + effort.patience_a_goal * self.goals.len() as u64;
-        let patience = if is_done { effort.patience_when_done } else { for_size.max(self.work_at_last_find) };
+        let patience = if self.is_done() { effort.patience_when_done } else { for_size.max(self.work_at_last_find) };
         let is_dry = self.waiting.is_empty() && self.work - self.work_at_last_find > patience;
         self.entries.is_empty() || self.work > effort.most || is_dry
     }
@@ -132,9 +122,9 @@ impl<'a> Search<'a> {
         let from_waiting = self.waiting.len().min(CASES_A_ROUND / 2);
         let mut cases: Vec<_> = self.waiting.drain(..from_waiting).collect();
         while cases.len() < CASES_A_ROUND {
-            let parent = self.parent().filter(|_| self.chance.u32(..100) < 70);
+            let parent = self.corpus.parent(&mut self.chance).cloned().filter(|_| self.chance.u32(..100) < 70);
             let case = match parent {
-                Some(index) => self.variant(&self.found[index].case.clone()),
+                Some(parent) => self.variant(&parent),
                 None => self.fresh(),
             };
             cases.push((case, false));
@@ -151,15 +141,6 @@ impl<'a> Search<'a> {
         } else {
             FUEL
         }
-    }
-
-    /// The holder of a rare feature, on a goal if one comes up.
-    fn parent(&mut self) -> Option<usize> {
-        let drawn: Vec<_> = (0..4).filter_map(|_| self.chance.choice(&self.features).copied()).collect();
-        let rank = |(site, _, finished): &Feature| {
-            self.frequency[site] * if self.goals.contains(site) { 1 } else { 4 } * if *finished { 1 } else { 3 }
-        };
-        drawn.into_iter().min_by_key(rank).map(|feature| self.holders[&feature])
     }
 
     fn fresh(&mut self) -> Case {
@@ -190,15 +171,17 @@ impl<'a> Search<'a> {
     pub fn variants_reaching(&mut self, mutants: &[&Mutant], count: usize) -> Vec<Case> {
         let parents = |mutant: &&Mutant| -> Vec<usize> {
             let reaches = |found: &Found| found.end == End::Finished && mutant.is_reached_by(&found.sites);
-            let reaching: Vec<_> = (0..self.found.len()).filter(|index| reaches(&self.found[*index])).collect();
-            let is_close = |index: &usize| self.inputs.description.is_close_call(mutant, &self.found[*index].sites);
+            let reaching: Vec<_> =
+                (0..self.corpus.found.len()).filter(|index| reaches(&self.corpus.found[*index])).collect();
+            let is_close =
+                |index: &usize| self.inputs.description.is_close_call(mutant, &self.corpus.found[*index].sites);
             // Those at a boundary of the statement get half the variations.
             let close: Vec<_> = reaching.iter().copied().filter(is_close).cycle().take(reaching.len()).collect();
             [reaching, close].concat()
         };
         let families: Vec<_> = mutants.iter().map(parents).filter(|family| !family.is_empty()).collect();
         let mut variant = |family: &Vec<usize>| {
-            let parent = self.found[family[self.chance.usize(..family.len())]].case.clone();
+            let parent = self.corpus.found[family[self.chance.usize(..family.len())]].case.clone();
             self.variant(&parent)
         };
         families.iter().cycle().take(count.max(families.len()).min(60 * families.len())).map(&mut variant).collect()
@@ -235,7 +218,8 @@ impl<'a> Search<'a> {
         self.work += work_of(ran);
         let mut case = proposal.case.clone();
         case.steps.truncate(ran.steps.max(1));
-        self.keep_records(&case, ran);
+        let is_on_goal = ran.hits.iter().any(|(site, _)| self.goals.contains(site));
+        self.keep_records(&case, ran, is_on_goal);
         let unscripted = unscripted(&self.inputs.description.seams, &case, ran);
         if !unscripted.is_empty() {
             case.steps.clone_from(&proposal.case.steps);
@@ -253,18 +237,21 @@ impl<'a> Search<'a> {
         if let (Some(why), Some(last)) = (&obstacle, case.steps.last()) {
             self.obstacles.entry(last.entry.clone()).or_insert_with(|| why.clone());
         }
-        if !matches!(ran.end, End::Unusable(_)) {
-            self.keep_if_new(case, ran);
+        if !matches!(ran.end, End::Unusable(_)) && self.corpus.offer(&case, self.inputs.cost(&case), ran, is_on_goal) {
+            // Once the goals are reached, what lies elsewhere is no reason to go on.
+            if is_on_goal || !self.is_done() {
+                self.work_at_last_find = self.work;
+                self.waiting.push_back((case, true));
+            }
         }
         obstacle.is_none()
     }
 
-    fn keep_records(&mut self, case: &Case, ran: &Ran) {
-        let on_goal = ran.hits.iter().any(|(site, _)| self.goals.contains(site));
+    fn keep_records(&mut self, case: &Case, ran: &Ran, is_on_goal: bool) {
         if let Some(last) = case.steps.last() {
             let record = self.records.entry(last.entry.clone()).or_default();
             record.runs += 1;
-            record.on_goal += u32::from(on_goal);
+            record.on_goal += u32::from(is_on_goal);
             record.endless += u32::from(ran.end == End::Endless);
             record.seams.extend(ran.asked.iter().cloned());
             record.ended_on_more_fuel |= ran.ticks > FUEL && ran.end != End::Endless && case.steps.len() <= 2;
@@ -280,50 +267,6 @@ impl<'a> Search<'a> {
                     self.waiting.extend(steered.into_iter().map(|case| (case, false)));
                 }
             }
-        }
-    }
-
-    fn keep_if_new(&mut self, case: Case, ran: &Ran) {
-        // A case that misuses the code or does not end is only a stepping stone, so it must not stand in for one that crashes.
-        let (finished, is_flawed) = (ran.end == End::Finished, matches!(ran.end, End::Misuse(_) | End::Endless));
-        // Calling functions more often is no progress, though it may be for an object, which has state.
-        let counts_matter = case.steps.len() == 1 || case.steps.iter().any(|call| call.style != Style::Function);
-        let scale = |count: u32| {
-            if is_flawed {
-                vec![u32::MAX]
-            } else if finished && count > 1 && counts_matter {
-                vec![0, count.ilog2().min(4)]
-            } else {
-                vec![0]
-            }
-        };
-        let cost = self.inputs.cost(&case);
-        let (mut is_new, mut is_kept) = (false, false);
-        for &(site, count) in &ran.hits {
-            *self.frequency.entry(site).or_default() += 1;
-            for feature in scale(count).into_iter().map(|times| (site, times, finished)) {
-                let holder = self.holders.get(&feature);
-                if holder.is_none() && (finished || !self.holders.contains_key(&(site, 0, true))) {
-                    self.features.push(feature);
-                    is_new |= feature.1 == 0 || is_flawed;
-                }
-                if holder.is_none_or(|holder| self.found.get(*holder).is_some_and(|held| cost * 5 < held.cost * 4)) {
-                    self.holders.insert(feature, self.found.len());
-                    is_kept = true;
-                }
-            }
-        }
-        if is_new {
-            self.work_at_last_find = self.work;
-            self.waiting.push_back((case.clone(), true));
-        }
-        if is_kept {
-            self.found.push(Found {
-                case,
-                end: ran.end.clone(),
-                sites: ran.hits.iter().map(|(site, _)| *site).collect(),
-                cost,
-            });
         }
     }
 }
