@@ -24,6 +24,8 @@ const MOST_REPLAYS: usize = 12;
 pub struct Evidence {
     pub doubts: Vec<String>,
     pub counterexample: Option<Counterexample>,
+    /// Paths through the change that the person has ruled out.
+    pub impossible: Vec<String>,
     inputs: u32,
     /// How many inputs ran each site, by whether it is of the old version and its number there.
     runs: HashMap<(bool, usize), u32>,
@@ -193,9 +195,13 @@ impl Pair<'_> {
                     );
                 }
             }
+            Some(_) if shows_behaviour && evidence.impossible.contains(&edit.path(&old.hits, &new.hits)) => {
+                evidence
+                    .doubt("The versions differ on inputs like those that were ruled out as impossible.", String::new);
+            }
             Some(_) if shows_behaviour && evidence.replays < MOST_REPLAYS => {
                 evidence.replays += 1;
-                self.confirm(&proposal.case, search.inputs, evidence)?;
+                self.confirm(&proposal.case, search.inputs, edit, evidence)?;
             }
             Some(_) if shows_behaviour => {
                 evidence.doubt("Some inputs gave results that could not be repeated.", String::new)
@@ -211,7 +217,7 @@ impl Pair<'_> {
     }
 
     /// A difference counts once it is shrunk, and fresh processes of each version repeat it.
-    fn confirm(&self, case: &Case, inputs: &Inputs, evidence: &mut Evidence) -> Result<(), Failure> {
+    fn confirm(&self, case: &Case, inputs: &Inputs, edit: &Edit, evidence: &mut Evidence) -> Result<(), Failure> {
         let seams = &inputs.description.seams;
         let run = |case: &Case, fuel: u32| self.run_all(&[Trial::of(case, fuel, Some(View::Strict))]).remove(0);
         let differs = |case: &Case, (old, new): &(Ran, Ran)| {
@@ -227,10 +233,12 @@ impl Pair<'_> {
             evidence.replays -= usize::from(difference(&first.0, &first.1).is_none());
             return Ok(());
         }
+        let path = |(old, new): &(Ran, Ran)| edit.path(&old.hits, &new.hits);
         let fuel = 20 * first.0.ticks + 1000;
         let small = inputs.shrink(case, |case| {
             let runs = run(case, fuel);
             differs(case, &runs)
+                && !evidence.impossible.contains(&path(&runs))
                 && (runs.1.end == End::Endless) == (first.1.end == End::Endless)
                 && !matches!(runs.1.end, End::Unusable(_))
         });
@@ -257,7 +265,9 @@ impl Pair<'_> {
                         format!("{label}: {value}")
                     }
                 };
-                evidence.differ(self.spelt(&small)?, shown(before), shown(after));
+                let (code, path) = (self.spelt(&small)?, edit.path(&old.hits, &new.hits));
+                evidence.counterexample =
+                    Some(Counterexample { code, before: shown(before), after: shown(after), path });
             }
             _ => {
                 evidence.replays = MOST_REPLAYS;

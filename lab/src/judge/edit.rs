@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use refactor_languages::probing::{Description, Hits, Mutant, Site, SiteKind};
+use refactor_schemas::Digest;
 use similar::{Algorithm, DiffTag};
 
 use super::compare::Evidence;
@@ -71,6 +72,14 @@ impl Edit {
 
     pub fn goals(&self) -> BTreeSet<usize> {
         &self.changed | &self.affected
+    }
+
+    /// Names the way that an input took through the change, in both versions.
+    pub fn path(&self, old: &Hits, new: &Hits) -> String {
+        let sites = new.iter().map(|(site, _)| *site).chain(old.iter().map(|(site, _)| site + self.first_old));
+        let taken: BTreeSet<_> =
+            sites.filter(|site| self.changed.contains(site) || self.affected.contains(site)).collect();
+        Digest::of_json(&taken).to_string()
     }
 
     /// An unchanged statement that one input ran in only one version, though both entered its function.

@@ -33,7 +33,6 @@ struct Versions<'v> {
     sources: Vec<String>,
     renamed: &'v [Renamed],
     /// The paths of counterexamples that the person ruled out.
-    #[allow(dead_code)]
     impossible: &'v [String],
     deadline: Instant,
 }
@@ -91,6 +90,7 @@ impl Lab {
     /// Drives each changed file, then the files that use it where they can add anything.
     fn compare_versions(&self, versions: &Versions) -> Result<Judgement, Failure> {
         let mut evidence = Evidence::default();
+        evidence.impossible = versions.impossible.to_vec();
         let (mut traced, mut edit) = (versions.sources.clone(), None::<Edit>);
         let mut waiting: Vec<_> = traced.iter().rev().filter(|path| versions.has_both(path)).cloned().collect();
         let mut has_met_users = false;

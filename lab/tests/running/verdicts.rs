@@ -73,3 +73,15 @@ fn a_difference_is_shrunk_and_shown_as_a_call() {
     assert!((51..=100).contains(&quality));
     assert_eq!(found.after, "returns 50");
 }
+
+#[test]
+fn a_rename_that_misses_a_line_which_nothing_reaches_is_not_the_same() {
+    let source = |name: &str| {
+        let head =
+            format!("def fee(kilos):\n    {name} = kilos * 2\n    if str(kilos)[::-1] == '1-e7':\n        return f\n");
+        format!("{head}    return {name} + 1\n")
+    };
+    let judgement = judge(&[("fee.py", &source("f"))], &[("fee.py", &source("base"))], &[]);
+    assert_eq!(judgement.verdict, Verdict::Unproven);
+    assert_eq!(judgement.unreached[0].to_string(), "fee.py:4: no input ran `return f`, which uses what changed");
+}
