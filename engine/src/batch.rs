@@ -91,7 +91,7 @@ impl<'p> Draft<'p> {
         places.dedup();
         self.edited = Some(next);
         plan.edits.into_iter().for_each(|(path, edits)| self.history.entry(path).or_default().push(edits));
-        plan.renamed.into_iter().for_each(|renamed| self.record(renamed));
+        plan.renamed.into_iter().for_each(|renamed| add_rename(&mut self.renamed, renamed));
         Ok(places)
     }
 
@@ -148,22 +148,22 @@ impl<'p> Draft<'p> {
         let rounds = self.history.get(path).into_iter().flatten().rev();
         Some(self.disk.file(path).ok()?.place_of(rounds.fold(offset, |offset, edits| edits.iter().fold(offset, undo))))
     }
+}
 
-    /// Keeps each `old` as on disk and each `new` as after the whole batch.
-    fn record(&mut self, mut step: Renamed) {
-        let moved = |name: &str, from: &str, to: &str| {
-            let rest = name.strip_prefix(from).filter(|rest| rest.is_empty() || rest.starts_with('.'))?;
-            Some(format!("{to}{rest}"))
-        };
-        let owners = self.renamed.iter().filter(|it| it.path == step.path);
-        let on_disk = owners.filter_map(|it| Some((it.new.len(), moved(&step.old, &it.new, &it.old)?))).max();
-        for earlier in self.renamed.iter_mut().filter(|it| it.path == step.path) {
-            earlier.new = moved(&earlier.new, &step.old, &step.new).unwrap_or_else(|| earlier.new.clone());
-        }
-        step.old = on_disk.map_or(step.old, |(_, old)| old);
-        if !self.renamed.contains(&step) {
-            self.renamed.push(step);
-        }
-        self.renamed.retain(|it| it.old != it.new);
+/// Keeps each `old` as before the first step and each `new` as after the last.
+pub fn add_rename(renamed: &mut Vec<Renamed>, mut step: Renamed) {
+    let moved = |name: &str, from: &str, to: &str| {
+        let rest = name.strip_prefix(from).filter(|rest| rest.is_empty() || rest.starts_with('.'))?;
+        Some(format!("{to}{rest}"))
+    };
+    let owners = renamed.iter().filter(|it| it.path == step.path);
+    let on_disk = owners.filter_map(|it| Some((it.new.len(), moved(&step.old, &it.new, &it.old)?))).max();
+    for earlier in renamed.iter_mut().filter(|it| it.path == step.path) {
+        earlier.new = moved(&earlier.new, &step.old, &step.new).unwrap_or_else(|| earlier.new.clone());
     }
+    step.old = on_disk.map_or(step.old, |(_, old)| old);
+    if !renamed.contains(&step) {
+        renamed.push(step);
+    }
+    renamed.retain(|it| it.old != it.new);
 }

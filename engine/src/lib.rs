@@ -16,7 +16,7 @@ mod rename;
 mod source;
 mod words;
 
-pub use batch::{Batch, apply_all, check};
+pub use batch::{Batch, add_rename, apply_all, check};
 pub use bindings::Binding;
 pub use constant::{Constant, constants};
 pub use file::File;

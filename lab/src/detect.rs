@@ -15,7 +15,7 @@ use crate::{Lab, Permits, Scratch, sandbox};
 
 const INQUIRY_DEADLINE: Duration = Duration::from_secs(30);
 /// The first is the default.
-const TEST_FOLDERS: [&str; 2] = ["tests", "test"];
+pub(crate) const TEST_FOLDERS: [&str; 2] = ["tests", "test"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Detected {
@@ -84,7 +84,7 @@ fn runtime(
     Ok(runtime)
 }
 
-fn test_files(root: &Path, language: &dyn Language) -> Vec<String> {
+pub(crate) fn test_files(root: &Path, language: &dyn Language) -> Vec<String> {
     own_files(root)
         .filter(|path| language_of(path).is_some_and(|its| its.name() == language.name()) && language.is_test(path))
         .collect()

@@ -19,7 +19,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use detect::{Detected, detect};
-pub use judge::Altered;
+pub use judge::{Altered, Change};
 pub use pin::MutantRuns;
 pub use record::Recording;
 pub use scratch::Scratch;

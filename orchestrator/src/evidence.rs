@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use refactor_schemas::jobs::{Judgement, Net, Tally, TestRun, Verdict};
 use refactor_schemas::settings::Settings;
-use refactor_stages::count;
+use refactor_stages::{count, what_went_wrong};
 
 use crate::ledger::Proposal;
 
@@ -16,7 +16,12 @@ pub fn lines(proposal: Proposal<'_>, settings: &Settings) -> Vec<String> {
         Proposal::Net(net) => of_net(net, LISTED),
         Proposal::Change(job, judgement) => {
             let has_tests = !job.pinned.is_empty() || !settings.test_command.trim().is_empty();
-            of_judgement(judgement, has_tests)
+            let mut lines = of_judgement(judgement, has_tests, LISTED);
+            lines.insert(
+                1,
+                "The engine's own preconditions held for every edit, whether an input reached it or not.".into(),
+            );
+            lines
         }
     }
 }
@@ -46,7 +51,16 @@ pub fn of_net(net: &Net, most: usize) -> Vec<String> {
     lines
 }
 
-fn of_judgement(judgement: &Judgement, has_tests: bool) -> Vec<String> {
+/// Lists `most` remarks of each kind.
+pub fn of_judgement(judgement: &Judgement, has_tests: bool, most: usize) -> Vec<String> {
+    if judgement.verdict == Verdict::Differs {
+        let why = if judgement.counterexample.is_some() {
+            "This behaves differently:"
+        } else {
+            "Tests that passed now fail."
+        };
+        return [vec![format!("Verdict: differs. {why}")], what_went_wrong(judgement)].concat();
+    }
     let tests = match judgement.tests {
         TestRun { green: false, .. } => "Tests fail".into(),
         TestRun { passed: 0, skipped, .. } if skipped > 0 || !has_tests => "No test ran".into(),
@@ -58,18 +72,15 @@ fn of_judgement(judgement: &Judgement, has_tests: bool) -> Vec<String> {
         0 => "No fresh input could be compared".into(),
         inputs => format!("{} ran {reached} and saw no difference", count(inputs, "fresh input")),
     };
-    let mut lines = vec![
-        format!("Verdict: {}. {tests}. {inputs}.", word(judgement.verdict)),
-        "The engine's own preconditions held for every edit, whether an input reached it or not.".into(),
-    ];
-    lines.extend(list("Failed", &judgement.tests.failed, LISTED));
-    lines.extend(list("Not reached", &judgement.unreached, LISTED));
-    lines.extend(list("A slip here would go unnoticed", &judgement.unnoticed, LISTED));
+    let mut lines = vec![format!("Verdict: {}. {tests}. {inputs}.", word(judgement.verdict))];
+    lines.extend(list("Failed", &judgement.tests.failed, most));
+    lines.extend(list("Not reached", &judgement.unreached, most));
+    lines.extend(list("A slip here would go unnoticed", &judgement.unnoticed, most));
     lines.extend(judgement.doubts.iter().cloned());
     lines
 }
 
-fn list(heading: &str, remarks: &[impl Display], most: usize) -> Vec<String> {
+pub fn list(heading: &str, remarks: &[impl Display], most: usize) -> Vec<String> {
     if remarks.is_empty() {
         return Vec::new();
     }

@@ -2,6 +2,7 @@
 
 use refactor_schemas::code::Remark;
 use refactor_schemas::jobs::{Tally, Verdict};
+use refactor_schemas::message::Body;
 use refactor_schemas::needs::{Item, Unit};
 use serde::Serialize;
 
@@ -36,6 +37,7 @@ impl Summary {
     pub fn of(ledger: Ledger<'_>) -> Self {
         let mut summary = Self::default();
         ledger.iterations().into_iter().for_each(|iteration| summary.add(iteration));
+        summary.leave_open(ruled_out(ledger));
         summary
     }
 
@@ -83,4 +85,19 @@ impl Summary {
             }
         }
     }
+}
+
+/// Each counterexample that the job after it was told to pass over.
+fn ruled_out(ledger: Ledger<'_>) -> Vec<String> {
+    let (mut lines, mut last) = (Vec::new(), None);
+    for message in ledger.messages() {
+        match &message.body {
+            Body::Judgement(judgement) => last = judgement.counterexample.as_ref(),
+            Body::Judge(job) => lines.extend(last.filter(|it| job.impossible.contains(&it.path)).map(|it| {
+                format!("Ruled out as impossible: {} (before: {}; after: {})", it.code.trim(), it.before, it.after)
+            })),
+            _ => {}
+        }
+    }
+    lines
 }

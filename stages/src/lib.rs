@@ -10,7 +10,7 @@ pub mod steps;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-pub use change::stops;
+pub use change::{stops, what_went_wrong};
 pub use desk::Exchange;
 use desk::{Desk, Stop};
 use refactor_engine::Project;

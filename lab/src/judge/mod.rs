@@ -4,6 +4,8 @@ mod altered;
 mod compare;
 mod edit;
 mod pair;
+mod role;
+mod scope;
 mod tests;
 
 use std::collections::BTreeSet;
@@ -11,15 +13,19 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Instant;
 
-pub use altered::Altered;
 use altered::copy_with;
+pub use altered::{Altered, Change};
 use compare::Evidence;
 use edit::Edit;
 use pair::Pair;
+use refactor_engine::Project;
 use refactor_languages::{Language, language_of};
 use refactor_schemas::code::Renamed;
 use refactor_schemas::jobs::{JudgeJob, Judgement, Verdict};
 use refactor_schemas::{Exit, Failure};
+
+use role::Role;
+use tests::Tests;
 
 use crate::bench::Subject;
 use crate::{Lab, Scratch, neighbours};
@@ -39,51 +45,54 @@ struct Versions<'v> {
 
 impl Lab {
     pub fn judge(&self, job: &JudgeJob) -> Result<Judgement, Failure> {
-        let files = job.changes.iter().map(|change| Altered::by(&self.root, change));
-        self.verdict(&files.collect::<Result<Vec<_>, _>>()?, job)
+        let files: Vec<_> =
+            job.changes.iter().map(|change| Altered::by(&self.root, change)).collect::<Result<_, _>>()?;
+        let roles = role::of_each(&self.root, &files, &job.pinned);
+        self.verdict(&Tests::of_session(self, &files, &roles, &job.pinned), &job.renamed, &job.impossible)
     }
 
-    /// The verdict on a change that was made outside a session.
-    pub fn check(&self, files: &[Altered], renamed: &[Renamed]) -> Result<Judgement, Failure> {
-        let job =
-            JudgeJob { changes: Vec::new(), renamed: renamed.to_vec(), pinned: Vec::new(), impossible: Vec::new() };
-        self.verdict(files, &job)
-    }
-
-    fn verdict(&self, files: &[Altered], job: &JudgeJob) -> Result<Judgement, Failure> {
-        let old = copy_with(&self.root, files, |file| file.before.as_deref())?;
-        let new = copy_with(&self.root, files, |file| file.after.as_deref())?;
-        let mut doubts = Vec::new();
-        let mut sources = Vec::new();
-        for path in files.iter().map(|file| &file.path) {
-            match language_of(path) {
-                Some(language) if language.is_test(path) || job.pinned.contains(path) => {}
-                Some(_) => sources.push(path.clone()),
-                None => doubts.push(format!("{path} changed, and it is not code that can be run.")),
-            }
+    /// The verdict on a change that was made outside a session. If `detects_suite`, `test_command` is not set.
+    pub fn check(&self, change: &Change, renamed: &[Renamed], detects_suite: bool) -> Result<Judgement, Failure> {
+        let roles = role::of_each(&self.root, &change.files, &[]);
+        let mut judgement = if roles.iter().all(|role| *role == Role::Document) {
+            Evidence::default().into_judgement(None)
+        } else {
+            self.verdict(&Tests::outside_session(self, &change.files, &roles, renamed, detects_suite), renamed, &[])?
+        };
+        let opaque = |path| format!("{path} changed as a link, a folder, an installed file or in its permissions.");
+        judgement.doubts.extend(change.opaque.iter().map(opaque));
+        if judgement.verdict != Verdict::Differs {
+            judgement.verdict = same_if_proven(&judgement);
         }
+        Ok(judgement)
+    }
+
+    fn verdict(&self, tests: &Tests, renamed: &[Renamed], impossible: &[String]) -> Result<Judgement, Failure> {
+        let old = copy_with(&self.root, tests.files, |file| file.before.as_deref())?;
+        let new = copy_with(&self.root, tests.files, |file| file.after.as_deref())?;
+        let sources = tests.with_role(Role::Source).map(|file| file.path.clone()).collect();
         let versions = Versions {
             old: Arc::new(old),
             new: Arc::new(new),
             sources,
-            renamed: &job.renamed,
-            impossible: &job.impossible,
+            renamed,
+            impossible,
             deadline: Instant::now() + self.budget,
         };
-        let (tests, judgement) = thread::scope(|scope| {
-            let tests = scope.spawn(|| self.test_outcome(job));
+        let (outcome, judgement) = thread::scope(|scope| {
+            let outcome = scope.spawn(|| tests.outcome());
             let judgement = self.compare_versions(&versions);
-            (tests.join().expect("running tests does not panic"), judgement)
+            (outcome.join().expect("running tests does not panic"), judgement)
         });
-        let (tests, mut judgement) = (tests?, judgement?);
-        judgement.doubts.extend(doubts.into_iter().chain(tests.doubt));
-        judgement.tests = tests.run;
-        let is_proven = judgement.doubts.is_empty() && judgement.unreached.is_empty();
-        judgement.verdict = match judgement.counterexample.is_some() || tests.are_newly_red {
-            true => Verdict::Differs,
-            false if is_proven => Verdict::Same,
-            false => Verdict::Unproven,
-        };
+        let (outcome, mut judgement) = (outcome?, judgement?);
+        let unrunnable = |file: &Altered| format!("{} changed, and it is not code that can be run.", file.path);
+        judgement.doubts.extend(tests.with_role(Role::Data).map(unrunnable).chain(outcome.doubts));
+        if !impossible.is_empty() {
+            judgement.doubts.push("Behaviour differs on inputs that were ruled out as impossible.".into());
+        }
+        judgement.tests = outcome.run;
+        let differs = judgement.counterexample.is_some() || outcome.are_newly_red;
+        judgement.verdict = if differs { Verdict::Differs } else { same_if_proven(&judgement) };
         Ok(judgement)
     }
 
@@ -94,11 +103,7 @@ impl Lab {
         let (mut traced, mut edit) = (versions.sources.clone(), None::<Edit>);
         let mut waiting: Vec<_> = traced.iter().rev().filter(|path| versions.has_both(path)).cloned().collect();
         let mut has_met_users = false;
-        for gone in traced.iter().filter(|path| !versions.new.project().join(path).exists()) {
-            evidence
-                .doubts
-                .push(format!("{gone} is gone, and whatever imports it from outside the project would break."));
-        }
+        versions.weigh_added_and_deleted(&mut evidence);
         while evidence.counterexample.is_none() {
             if waiting.is_empty() && !std::mem::replace(&mut has_met_users, true) {
                 waiting = versions.users(edit.as_ref(), &mut evidence);
@@ -151,7 +156,32 @@ impl Lab {
     }
 }
 
+fn same_if_proven(judgement: &Judgement) -> Verdict {
+    if judgement.doubts.is_empty() && judgement.unreached.is_empty() { Verdict::Same } else { Verdict::Unproven }
+}
+
 impl Versions<'_> {
+    fn weigh_added_and_deleted(&self, evidence: &mut Evidence) {
+        let (added, deleted): (Vec<_>, Vec<_>) = self
+            .sources
+            .iter()
+            .filter(|path| !self.has_both(path))
+            .partition(|path| self.new.project().join(path).exists());
+        let new = Project::open(self.new.project());
+        evidence.doubts.extend(added.iter().filter_map(|path| Some(new.file(path).err()?.to_string())));
+        for (path, language) in deleted.into_iter().filter_map(|path| Some((path, language_of(path)?))) {
+            let word = language.probing().import_word(path);
+            let may_live_on = added.iter().any(|other| language.probing().import_word(other) == word)
+                || self.renamed.iter().any(|renamed| renamed.old == word);
+            if may_live_on || path.split('/').rev().skip(1).chain([word]).any(|name| language.syntax().is_private(name))
+            {
+                evidence.doubts.push(format!("{path} is gone, and whatever still imports it may break."));
+            } else {
+                evidence.differ(format!("importing {path}"), "it exists".into(), "it is gone".into());
+            }
+        }
+    }
+
     fn has_both(&self, path: &str) -> bool {
         [&self.old, &self.new].iter().all(|scratch| scratch.project().join(path).exists())
     }

@@ -1,12 +1,14 @@
 //! The lab of a command that needs no session.
 
 use std::num::NonZero;
+use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 use refactor_lab::Lab;
 use refactor_languages::Language;
 use refactor_schemas::Failure;
+use refactor_schemas::settings::Given;
 use refactor_sessions::read;
 use serde_json::json;
 
@@ -32,12 +34,17 @@ pub struct LabFlags {
 }
 
 impl LabFlags {
+    pub(super) fn given(&self, context: &Context) -> Result<Given, Failure> {
+        let file = read(&context.store.root.join(PROJECT_FILE))?.unwrap_or_default();
+        let mut given = config::vocabulary().read_file(PROJECT_FILE, &file)?;
+        given.extend(overrides(&self.set)?);
+        Ok(given)
+    }
+
     /// Flags come first, then the project's file, then what is detected for `language`.
     pub(super) fn lab(&self, context: &Context, language: Option<&dyn Language>) -> Result<Lab, Failure> {
         let root = &context.store.root;
-        let mut given =
-            config::vocabulary().read_file(PROJECT_FILE, &read(&root.join(PROJECT_FILE))?.unwrap_or_default())?;
-        given.extend(overrides(&self.set)?);
+        let mut given = self.given(context)?;
         if let Some(language) = language {
             let detected =
                 refactor_lab::detect(root, language, &config::complete(&given)?.interpreter, context.permits)?;
@@ -53,4 +60,19 @@ impl LabFlags {
             ..usual
         })
     }
+}
+
+/// The real path, which need not exist: relative if it is in the project, else absolute.
+pub(super) fn real_path(context: &Context, typed: &Path) -> String {
+    let mut real = PathBuf::new();
+    for part in context.folder.join(typed).components() {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+            real = real.canonicalize().unwrap_or(real);
+        }
+    }
+    let path = real.strip_prefix(&context.store.root).unwrap_or(&real).to_string_lossy();
+    if path.is_empty() { ".".into() } else { path.into() }
 }

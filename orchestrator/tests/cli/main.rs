@@ -2,6 +2,8 @@
 #![allow(clippy::unwrap_used, reason = "helpers of tests may fail as tests do")]
 
 mod bad_input;
+#[cfg(target_os = "linux")]
+mod check;
 mod commands;
 #[cfg(target_os = "linux")]
 mod kills;

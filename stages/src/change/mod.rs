@@ -14,6 +14,8 @@ use crate::{Call, count, note_line};
 
 /// How much of a red run's output is shown.
 const OUTPUT_LINES: usize = 15;
+/// The answer that rules a counterexample out.
+const IMPOSSIBLE: &str = "impossible";
 
 pub(crate) fn agenda(call: &Call<'_>) -> Vec<Unit> {
     let units_of = |step: &String| -> Vec<Unit> {
@@ -46,7 +48,7 @@ pub(crate) fn refactor(desk: &mut Desk<'_>, unit: &Unit) -> Result<Done, Stop> {
 
 /// Returns only if nothing is to be written, with the reason unless the plan has simply run empty.
 fn carry_out(desk: &mut Desk<'_>, unit: &Unit, plan: &mut Plan) -> Result<Option<String>, Stop> {
-    let (mut note, mut approved) = (None, false);
+    let (mut note, mut approved, mut impossible) = (None, false, Vec::new());
     loop {
         let batch = plan.settle(desk)?;
         if batch.changes.is_empty() {
@@ -54,14 +56,19 @@ fn carry_out(desk: &mut Desk<'_>, unit: &Unit, plan: &mut Plan) -> Result<Option
         }
         let size = format!("{} in {}.", count(plan.refactorings().len(), "change"), count(batch.changes.len(), "file"));
         let (review, doubt) = if approved {
-            let (job, judgement) = match judge(desk, plan, batch)? {
+            let (job, judgement) = match judge(desk, plan, batch, &impossible)? {
                 Ran::Finished(job, judgement) => (job, judgement),
                 Ran::Failed(failure) => return Ok(Some(format!("it could not be judged. {failure}"))),
                 Ran::Declined => return Ok(Some("skipped, since it was not allowed to run".into())),
             };
             if let Some(reason) = stops(judgement) {
-                let answers = desk.ask(what_to_drop(unit, plan, judgement, reason))?;
-                if !plan.drop(parts(answers.get("drop").unwrap_or_default())) {
+                let path = judgement.counterexample.as_ref().map(|example| &example.path);
+                let path = path.filter(|path| !path.is_empty() && !impossible.contains(path));
+                let answers = desk.ask(what_to_drop(unit, plan, judgement, reason, path.is_some()))?;
+                let chosen = answers.get("drop").unwrap_or_default();
+                let ruled_out = path.filter(|_| parts(chosen).any(|part| part == IMPOSSIBLE));
+                impossible.extend(ruled_out.cloned());
+                if !plan.drop(parts(chosen)) && ruled_out.is_none() {
                     return Ok(Some(format!("stopped, because {reason}")));
                 }
                 continue;
@@ -87,7 +94,12 @@ fn carry_out(desk: &mut Desk<'_>, unit: &Unit, plan: &mut Plan) -> Result<Option
 }
 
 /// The engine edits tests too, but only stage 1 may: those edits are left out, and asked for.
-fn judge<'a>(desk: &mut Desk<'a>, plan: &Plan, batch: Batch) -> Result<Ran<&'a Judgement>, Stop> {
+fn judge<'a>(
+    desk: &mut Desk<'a>,
+    plan: &Plan,
+    batch: Batch,
+    impossible: &[String],
+) -> Result<Ran<&'a Judgement>, Stop> {
     let earlier = &desk.call.earlier;
     let (tests, mut changes): (Vec<_>, Vec<_>) =
         batch.changes.into_iter().partition(|file| earlier.is_test(&file.path));
@@ -95,7 +107,12 @@ fn judge<'a>(desk: &mut Desk<'a>, plan: &Plan, batch: Batch) -> Result<Ran<&'a J
         let task = Task { scope: Scope::NamesOnly, refactorings: plan.refactorings(), renamed: batch.renamed.clone() };
         changes.extend_from_slice(desk.delegate(task)?);
     }
-    desk.judge(JudgeJob { changes, renamed: batch.renamed, pinned: earlier.pinned.clone(), impossible: Vec::new() })
+    desk.judge(JudgeJob {
+        changes,
+        renamed: batch.renamed,
+        pinned: earlier.pinned.clone(),
+        impossible: impossible.to_vec(),
+    })
 }
 
 /// The first reason why a verdict is `unproven`.
@@ -114,8 +131,9 @@ pub fn stops(judgement: &Judgement) -> Option<&'static str> {
     }
 }
 
-fn what_to_drop(unit: &Unit, plan: &Plan, judgement: &Judgement, reason: &str) -> Questions {
-    let mut details = vec!["This batch cannot be approved, and nothing was written.".to_owned()];
+/// The counterexample, the doubts and the failed tests.
+pub fn what_went_wrong(judgement: &Judgement) -> Vec<String> {
+    let mut details = Vec::new();
     if let Some(example) = &judgement.counterexample {
         details.extend(example.code.lines().map(|line| format!("  {line}")));
         details.extend([format!("Before: {}", example.before), format!("After:  {}", example.after)]);
@@ -124,11 +142,19 @@ fn what_to_drop(unit: &Unit, plan: &Plan, judgement: &Judgement, reason: &str) -
     details.extend(judgement.tests.failed.iter().map(|test| format!("Failed: {test}")));
     let output: Vec<&str> = judgement.tests.output.lines().collect();
     details.extend(output[output.len().saturating_sub(OUTPUT_LINES)..].iter().map(|line| format!("  {line}")));
+    details
+}
+
+fn what_to_drop(unit: &Unit, plan: &Plan, judgement: &Judgement, reason: &str, may_rule_out: bool) -> Questions {
+    let mut details = vec!["This batch cannot be approved, and nothing was written.".to_owned()];
+    details.extend(what_went_wrong(judgement));
+    let meaning = "Nothing: this input cannot occur. That is recorded, and the verdict is at best unproven".into();
+    let rule_out = may_rule_out.then(|| Choice { value: IMPOSSIBLE.into(), meaning });
     let included = plan.items().into_iter().filter(|item| item.left_out.is_none());
     let question = Question {
         id: "drop".into(),
         prompt: "Drop which items, and judge the rest? With none, the batch is skipped".into(),
-        choices: included.map(|item| Choice { value: item.id, meaning: item.what }).collect(),
+        choices: included.map(|item| Choice { value: item.id, meaning: item.what }).chain(rule_out).collect(),
         several: true,
         ..Question::default()
     };

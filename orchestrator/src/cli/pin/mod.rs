@@ -5,7 +5,7 @@ mod progress;
 mod report;
 mod targets;
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use progress::Progress;
@@ -21,7 +21,7 @@ use refactor_stages::count;
 use report::{Pinned, Report};
 use targets::Shard;
 
-use super::setup::LabFlags;
+use super::setup::{LabFlags, real_path};
 use super::{Context, Output};
 
 #[derive(Args)]
@@ -94,7 +94,7 @@ fn record(context: &Context, lab: &Lab, paths: &[String], command: &str) -> Resu
 
 /// A command runs where it was typed.
 fn way_from_root(context: &Context) -> String {
-    real_folder(context, Path::new("."))
+    real_path(context, Path::new("."))
 }
 
 fn net_for(project: &Project, lab: &Lab, target: &Target, recording: &Recording) -> Result<(Net, MutantRuns), Failure> {
@@ -135,25 +135,10 @@ fn place(lab: &Lab, path: &str) -> Result<PathBuf, Failure> {
 
 fn lab(context: &Context, args: &Pin, target: Option<&Target>) -> Result<Lab, Failure> {
     let usual = args.lab.lab(context, target.and_then(|target| language_of(&target.path)))?;
-    let lab = Lab { test_dir: args.out.as_ref().map_or(usual.test_dir, |out| real_folder(context, out)), ..usual };
+    let lab = Lab { test_dir: args.out.as_ref().map_or(usual.test_dir, |out| real_path(context, out)), ..usual };
     let folder = place(&lab, &lab.test_dir)?;
     match folder.read_dir() {
         Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(Failure::io("put tests in", &folder, &error)),
         _ => Ok(lab),
     }
-}
-
-/// The real folder, which need not exist: relative if it is in the project, else absolute.
-fn real_folder(context: &Context, typed: &Path) -> String {
-    let mut real = PathBuf::new();
-    for part in context.folder.join(typed).components() {
-        if part == Component::ParentDir {
-            real.pop();
-        } else {
-            real.push(part);
-            real = real.canonicalize().unwrap_or(real);
-        }
-    }
-    let path = real.strip_prefix(&context.store.root).unwrap_or(&real).to_string_lossy();
-    if path.is_empty() { ".".into() } else { path.into() }
 }
