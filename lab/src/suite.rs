@@ -113,7 +113,7 @@ impl Lab {
     }
 }
 
-fn nothing_to_run() -> TestRun {
+pub(crate) fn nothing_to_run() -> TestRun {
     TestRun { green: true, ..TestRun::default() }
 }
 

@@ -13,8 +13,8 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Instant;
 
-use altered::copy_with;
 pub use altered::{Altered, Change};
+use altered::{copy_with, text_in};
 use compare::Evidence;
 use edit::Edit;
 use pair::Pair;
@@ -28,6 +28,7 @@ use role::Role;
 use tests::Tests;
 
 use crate::bench::Subject;
+use crate::suite::nothing_to_run;
 use crate::{Lab, Scratch, neighbours};
 
 const MOST_USERS: usize = 12;
@@ -55,7 +56,7 @@ impl Lab {
     pub fn check(&self, change: &Change, renamed: &[Renamed], detects_suite: bool) -> Result<Judgement, Failure> {
         let roles = role::of_each(&self.root, &change.files, &[]);
         let mut judgement = if roles.iter().all(|role| *role == Role::Document) {
-            Evidence::default().into_judgement(None)
+            Judgement { tests: nothing_to_run(), ..Evidence::default().into_judgement(None) }
         } else {
             self.verdict(&Tests::outside_session(self, &change.files, &roles, renamed, detects_suite), renamed, &[])?
         };
@@ -169,6 +170,15 @@ impl Versions<'_> {
             .partition(|path| self.new.project().join(path).exists());
         let new = Project::open(self.new.project());
         evidence.doubts.extend(added.iter().filter_map(|path| Some(new.file(path).err()?.to_string())));
+        for (path, language) in added.iter().filter_map(|path| Some((path, language_of(path)?))) {
+            // Even an empty file can take the place of an installed module.
+            let word = language.probing().import_word(path);
+            let uses_it =
+                |other: &String| other != *path && neighbours::has_word(&text_in(self.new.project(), other), word);
+            if !self.sources.iter().any(uses_it) {
+                evidence.doubts.push(format!("{path} is new, and no changed code uses it."));
+            }
+        }
         for (path, language) in deleted.into_iter().filter_map(|path| Some((path, language_of(path)?))) {
             let word = language.probing().import_word(path);
             let may_live_on = added.iter().any(|other| language.probing().import_word(other) == word)

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use refactor_languages::language_of;
 
-use super::altered::{Altered, files_in, text, text_in};
+use super::altered::{Altered, Change, files_in, text, text_in};
 use crate::detect::TEST_FOLDERS;
 use crate::neighbours::has_word;
 use crate::program::is_program_net;
@@ -26,6 +26,12 @@ pub enum Role {
     Document,
     /// Anything else. It may matter, and cannot be run.
     Data,
+}
+
+impl Change {
+    pub fn is_only_documentation(&self, root: &Path) -> bool {
+        self.opaque.is_empty() && of_each(root, &self.files, &[]).iter().all(|role| *role == Role::Document)
+    }
 }
 
 pub fn of_each(root: &Path, files: &[Altered], pinned: &[String]) -> Vec<Role> {

@@ -13,6 +13,7 @@ use super::altered::{Altered, copy_with, files_in, text};
 use super::role::{Role, is_pinned};
 use crate::detect::test_files;
 use crate::neighbours::has_word;
+use crate::suite::nothing_to_run;
 use crate::{Lab, Scratch};
 
 /// No language can load this.
@@ -90,7 +91,7 @@ impl<'t> Tests<'t> {
             format!("{} was {how}. The tests ran with it as it was.", file.path)
         };
         let doubts = self.restored.iter().map(edited).collect();
-        let mut outcome = Outcome { run: TestRun { green: true, ..TestRun::default() }, doubts, ..Outcome::default() };
+        let mut outcome = Outcome { run: nothing_to_run(), doubts, ..Outcome::default() };
         if !self.pinned.is_empty() {
             let run = |code| self.lab.run_test_files(&self.copy(code, true)?, &self.pinned, &[]);
             outcome.run = run(Code::New)?;

@@ -74,7 +74,8 @@ fn text_is_documentation_unless_code_may_read_it() {
 #[test]
 fn files_that_come_go_or_do_not_parse_are_not_the_same() {
     let project = twice(&[("shop.py", SHOP)]);
-    for (text, words) in [("A = 1\n", "is new"), ("def (\n", "extra.py:1")] {
+    project.write("shop.py", COMMENTED);
+    for (text, words) in [("", "is new"), ("def (\n", "extra.py:1")] {
         project.write("extra.py", text);
         project.run(CHECK, 3).says(words);
     }

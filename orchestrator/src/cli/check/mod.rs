@@ -9,7 +9,7 @@ use clap::Args;
 use refactor_lab::{Change, Lab};
 use refactor_languages::language_of;
 use refactor_schemas::code::Renamed;
-use refactor_schemas::jobs::{Judgement, TestRun, Verdict};
+use refactor_schemas::jobs::{Judgement, Verdict};
 use refactor_schemas::{Exit, Failure};
 use refactor_stages::count;
 use serde_json::json;
@@ -57,7 +57,7 @@ pub fn check(context: &Context, args: &Check) -> Result<Output, Failure> {
     let detects_suite = !args.lab.given(context)?.contains_key("test_command");
     let judgement = args.lab.lab(context, language)?.check(&change, &renamed, detects_suite)?;
 
-    let mut page = page(&change, &judgement);
+    let mut page = page(root, &change, &judgement);
     if !left_out.is_empty() {
         page.line(&format!("Not judged, as no target uses them: {}.", left_out.join(", ")));
     }
@@ -104,12 +104,12 @@ fn narrow(context: &Context, change: &mut Change, targets: &[String]) -> Result<
     Ok(all)
 }
 
-fn page(change: &Change, judgement: &Judgement) -> Page {
+fn page(root: &Path, change: &Change, judgement: &Judgement) -> Page {
     let files = count(change.paths().count(), "file");
     if change.paths().next().is_none() {
         return Page::of("Verdict: same. Nothing changed.");
     }
-    if judgement.verdict == Verdict::Same && judgement.tests == TestRun::default() {
+    if change.is_only_documentation(root) {
         return Page::of(&format!("Verdict: same. Only documentation changed, in {files}."));
     }
     let mut page = Page::default();
