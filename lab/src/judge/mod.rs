@@ -101,10 +101,11 @@ impl Lab {
     fn compare_versions(&self, versions: &Versions) -> Result<Judgement, Failure> {
         let mut evidence = Evidence::default();
         evidence.impossible = versions.impossible.to_vec();
+        let unparsed = versions.weigh_added_and_deleted(&mut evidence);
         let (mut traced, mut edit) = (versions.sources.clone(), None::<Edit>);
+        traced.retain(|path| !unparsed.contains(path));
         let mut waiting: Vec<_> = traced.iter().rev().filter(|path| versions.has_both(path)).cloned().collect();
         let mut has_met_users = false;
-        versions.weigh_added_and_deleted(&mut evidence);
         while evidence.counterexample.is_none() {
             if waiting.is_empty() && !std::mem::replace(&mut has_met_users, true) {
                 waiting = versions.users(edit.as_ref(), &mut evidence);
@@ -162,14 +163,16 @@ fn same_if_proven(judgement: &Judgement) -> Verdict {
 }
 
 impl Versions<'_> {
-    fn weigh_added_and_deleted(&self, evidence: &mut Evidence) {
+    /// Returns the added files that do not parse.
+    fn weigh_added_and_deleted(&self, evidence: &mut Evidence) -> Vec<String> {
         let (added, deleted): (Vec<_>, Vec<_>) = self
             .sources
             .iter()
             .filter(|path| !self.has_both(path))
             .partition(|path| self.new.project().join(path).exists());
         let new = Project::open(self.new.project());
-        evidence.doubts.extend(added.iter().filter_map(|path| Some(new.file(path).err()?.to_string())));
+        let unparsed: Vec<_> = added.iter().filter_map(|path| new.file(path).err()).collect();
+        evidence.doubts.extend(unparsed.iter().map(ToString::to_string));
         for (path, language) in added.iter().filter_map(|path| Some((path, language_of(path)?))) {
             // Even an empty file can take the place of an installed module.
             let word = language.probing().import_word(path);
@@ -190,6 +193,7 @@ impl Versions<'_> {
                 evidence.differ(format!("importing {path}"), "it exists".into(), "it is gone".into());
             }
         }
+        unparsed.into_iter().map(|remark| remark.path).collect()
     }
 
     fn has_both(&self, path: &str) -> bool {

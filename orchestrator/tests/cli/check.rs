@@ -136,6 +136,19 @@ fn tests_may_follow_a_rename_that_is_given_or_journalled() {
 }
 
 #[test]
+fn a_caller_meets_the_changed_code_though_an_editable_install_leads_to_the_original() {
+    let rates = "def _rate(x):\n    return x * 2\n\n\ndef base():\n    return _rate(1)\n";
+    let caller = "from rates import _rate\n\n\ndef due(x):\n    return _rate(x)\n";
+    let project = twice(&[("lib/rates.py", rates), ("till.py", caller)]);
+    shell(
+        &project,
+        "python -m venv --without-pip .venv; cd lib; pwd >\"$(echo ../.venv/lib/*/site-packages)/lib.pth\"",
+    );
+    project.write("lib/rates.py", &rates.replace("x * 2", "x * x + x"));
+    project.run(CHECK, 1).says("due(");
+}
+
+#[test]
 fn pinned_tests_count_though_the_old_version_lacks_them() {
     let project = twice(&[("shop.py", SHOP)]);
     project.write("tests/test_shop_characterisation.py", TEST);

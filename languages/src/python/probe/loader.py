@@ -103,7 +103,9 @@ class Project:
         self._code: dict[str, dict[Build, types.CodeType]] = {}
         for other in traced:
             self._instrument(Source(self.root, other, locate(self.root, other)[0]))
-        sys.path[:0] = [os.path.join(self.root, home).rstrip("/") for home in self.homes]
+        # With the homes of all traced files, an editable install cannot lead to their originals.
+        homes = dict.fromkeys([*self.homes, *(home for other in traced for home in locate(self.root, other)[1])])
+        sys.path[:0] = [os.path.join(self.root, home).rstrip("/") for home in homes]
         sys.meta_path.insert(0, self)
         self.world.__enter__()
 
