@@ -45,6 +45,7 @@ impl Lab {
             permits: self.permits,
             path: subject.path.to_owned(),
             traced: subject.traced.to_vec(),
+            own: subject.traced.to_vec(),
             patches: Vec::new(),
             mutant_runs: Arc::default(),
         });

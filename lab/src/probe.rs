@@ -27,6 +27,8 @@ pub struct Recipe {
     pub permits: Permits,
     pub path: String,
     pub traced: Vec<String>,
+    /// Files that any import must find in the copy, traced or not.
+    pub own: Vec<String>,
     /// The outside answers with which the subject imports.
     pub patches: Vec<Patch>,
     /// Counts the runs with a mutant, on all probes of this recipe.
@@ -70,8 +72,8 @@ impl Probe {
         if self.process.is_none() {
             self.process = Some(Process::start(&self.recipe)?);
         }
-        let Recipe { path, traced, patches, .. } = self.recipe.clone();
-        self.send(&[Request::Open { path: &path, traced: &traced, patches: &patches, examples }]);
+        let Recipe { path, traced, own, patches, .. } = self.recipe.clone();
+        self.send(&[Request::Open { path: &path, traced: &traced, own: &own, patches: &patches, examples }]);
         self.receive(PATIENCE_AT_START).map_err(|why| not_importable(&path, &format!("importing it {why}"), false))
     }
 

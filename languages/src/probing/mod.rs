@@ -32,8 +32,14 @@ pub trait Probing: Sync {
 #[serde(rename_all = "snake_case")]
 pub enum Request<'a> {
     /// Imports `path` with the `traced` files instrumented. It is described if `examples`, test files to read, are
-    /// given. The reply is `Opened`.
-    Open { path: &'a str, traced: &'a [String], patches: &'a [Patch], examples: Option<&'a [String]> },
+    /// given. Imports find the `own` files in the copy, whatever is installed. The reply is `Opened`.
+    Open {
+        path: &'a str,
+        traced: &'a [String],
+        own: &'a [String],
+        patches: &'a [Patch],
+        examples: Option<&'a [String]>,
+    },
     /// The reply is `Ran`. `fuel` counts loop turns and calls.
     Run { case: &'a Case, fuel: u32, view: Option<View>, mutant: Option<usize>, operands: bool },
     /// The reply is the case as code.

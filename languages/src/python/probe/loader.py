@@ -83,7 +83,7 @@ class Build:
 
 
 class Project:
-    def __init__(self, path: str, traced: Sequence[str]) -> None:
+    def __init__(self, path: str, traced: Sequence[str], own: Sequence[str]) -> None:
         self.root = os.path.realpath(os.getcwd())
         self.path = path
         self.name, self.homes = locate(self.root, path)
@@ -103,8 +103,8 @@ class Project:
         self._code: dict[str, dict[Build, types.CodeType]] = {}
         for other in traced:
             self._instrument(Source(self.root, other, locate(self.root, other)[0]))
-        # With the homes of all traced files, an editable install cannot lead to their originals.
-        homes = dict.fromkeys([*self.homes, *(home for other in traced for home in locate(self.root, other)[1])])
+        # Otherwise an editable install could lead to the originals of these files.
+        homes = dict.fromkeys([*self.homes, *(home for other in own for home in locate(self.root, other)[1])])
         sys.path[:0] = [os.path.join(self.root, home).rstrip("/") for home in homes]
         sys.meta_path.insert(0, self)
         self.world.__enter__()

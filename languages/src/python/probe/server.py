@@ -33,10 +33,10 @@ class Server:
         assert self._executor is not None, "the first request must be `open`"
         return self._executor
 
-    def open(self, path: str, traced: list[str], patches: list[Any], examples: list[str] | None) -> Any:
+    def open(self, path: str, traced: list[str], own: list[str], patches: list[Any], examples: list[str] | None) -> Any:
         """Without `examples`, it only imports the subject."""
         try:
-            self._executor = self._executor or Executor(Project(path, traced))
+            self._executor = self._executor or Executor(Project(path, traced, own))
         except (SyntaxError, ValueError) as error:
             return {"failure": f"this Python cannot compile it: {error}"}
         project = self.executor.project

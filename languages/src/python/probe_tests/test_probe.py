@@ -26,7 +26,8 @@ class ProbeTest(unittest.TestCase):
         command = [sys.executable, "-B", "-c", START, HOME]
         self.probe = subprocess.Popen(command, cwd=self.root, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         self.addCleanup(self.probe.communicate)
-        return self.ask(open={"path": "app.py", "traced": ["app.py"], "patches": [], "examples": []})["description"]
+        request = {"path": "app.py", "traced": ["app.py"], "own": [], "patches": [], "examples": []}
+        return self.ask(open=request)["description"]
 
     def ask(self, **request):
         print(json.dumps(request), file=self.probe.stdin, flush=True)
