@@ -20,8 +20,13 @@ use crate::inputs::Inputs;
 use crate::search::{Effort, Search};
 use crate::{Lab, Recording, Scratch, neighbours};
 
-const EFFORT: Effort =
-    Effort { patience_when_done: 1_000_000, patience: 2_000_000, patience_a_goal: 50_000, most: 70_000_000 };
+const EFFORT: Effort = Effort {
+    patience_when_done: 1_000_000,
+    patience: 2_000_000,
+    patience_a_goal: 50_000,
+    most: 70_000_000,
+    most_when_done: 10_000_000,
+};
 
 /// How fast mutants ran. The time includes choosing and shrinking the cases that kill them.
 #[derive(Debug, Clone, Copy, Default, Serialize)]

@@ -25,7 +25,9 @@ pub struct Effort {
     pub patience_when_done: u64,
     pub patience: u64,
     pub patience_a_goal: u64,
+    /// Caps on the work in all, and on that after every goal is reached.
     pub most: u64,
+    pub most_when_done: u64,
 }
 
 /// About a fifth of a microsecond each.
@@ -76,6 +78,7 @@ pub struct Search<'a> {
     steered: HashSet<String>,
     work: u64,
     work_at_last_find: u64,
+    work_at_last_goal: u64,
 }
 
 impl<'a> Search<'a> {
@@ -100,6 +103,7 @@ impl<'a> Search<'a> {
             steered: HashSet::new(),
             work: 0,
             work_at_last_find: 0,
+            work_at_last_goal: 0,
         }
     }
 
@@ -114,11 +118,16 @@ impl<'a> Search<'a> {
     pub fn is_over(&self, effort: Effort) -> bool {
         let for_size = effort.patience + effort.patience_a_goal * self.goals.len() as u64;
         let patience = if self.is_done() { effort.patience_when_done } else { for_size.max(self.work_at_last_find) };
+        let most =
+            if self.is_done() { effort.most.min(self.work_at_last_goal + effort.most_when_done) } else { effort.most };
         let is_dry = self.waiting.is_empty() && self.work - self.work_at_last_find > patience;
-        self.entries.is_empty() || self.work > effort.most || is_dry
+        self.entries.is_empty() || self.work > most || is_dry
     }
 
     pub fn propose(&mut self) -> Vec<Proposal> {
+        if !self.is_done() {
+            self.work_at_last_goal = self.work;
+        }
         let from_waiting = self.waiting.len().min(CASES_A_ROUND / 2);
         let mut cases: Vec<_> = self.waiting.drain(..from_waiting).collect();
         while cases.len() < CASES_A_ROUND {

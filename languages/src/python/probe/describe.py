@@ -24,18 +24,16 @@ _VALUE_SEAMS = {"clock": "date_time", "random": "int", "sys.argv": "list", "sys.
 def describe(project: Project, examples: list[str], imported: bool) -> dict[str, Any]:
     """If the import failed, this still tells which outside answers might get it through."""
     graph, definitions = Graph(), Definitions()
-    for source in project.sources.values():
+    sources = project.related_sources() if imported else list(project.sources.values())
+    for source in sources:
         definitions.add(source.tree.body, f"{source.module}:")
-    readers = [
-        Uses(graph, definitions, source, project.namespaces.get(source.module, {}))
-        for source in project.sources.values()
-    ]
+    readers = [Uses(graph, definitions, source, project.namespaces.get(source.module, {})) for source in sources]
     for reader in readers:
         reader.visit(reader.source.tree)
     subject = next((reader for reader in readers if reader.source.module == project.name), None)
     for tree in _examples(project, examples) if subject else ():
         Uses(graph, definitions, project.sources[project.name], {}).visit(tree)
-    entries = Entries(project, graph, definitions) if imported else None
+    entries = Entries(project, sources, graph, definitions) if imported else None
     found = list(_library_seams(project, graph, readers))
     if imported and subject:
         found += [*_function_seams(project, graph, readers), *_global_seams(project, graph, readers)]

@@ -10,7 +10,7 @@ from typing import Any, Iterator
 from .definitions import Definitions
 from .graph import Graph
 from .loader import Project
-from .source import FUNCTIONS, dotted
+from .source import FUNCTIONS, Source, dotted
 from .values import OPERATORS, representable
 
 _PASSING = {
@@ -28,7 +28,7 @@ def is_public(name: str) -> bool:
 
 
 class Entries:
-    def __init__(self, project: Project, graph: Graph, definitions: Definitions) -> None:
+    def __init__(self, project: Project, sources: list[Source], graph: Graph, definitions: Definitions) -> None:
         self.entries: list[dict[str, Any]] = []
         self.classes: list[dict[str, Any]] = []
         # Public names of the subject, and of its classes, that are not called: constants, mostly.
@@ -36,9 +36,9 @@ class Entries:
         self._project = project
         self._graph = graph
         self._definitions = definitions
-        for module, namespace in project.namespaces.items():
-            for name, value in list(namespace.items()):
-                self._add_global(module, name, value)
+        for source in sources:
+            for name, value in list(project.namespaces.get(source.module, {}).items()):
+                self._add_global(source.module, name, value)
 
     def _add_global(self, module: str, name: str, value: Any) -> None:
         is_subject = module == self._project.name

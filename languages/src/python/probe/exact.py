@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import enum
+import functools
 import inspect
 import io
 import re
 import sys
+import types
 from collections import deque
 from collections.abc import Mapping
+from datetime import date, datetime, timedelta
+from decimal import Decimal
 from typing import Any
 
 from .loader import Project
 from .support import Stub, attributes, properties, steady
 
 _TRACEBACK = re.compile(r'( *File "[^"\n]*", line \d+[^\n]*\n(?: {4}[^\n]*\n)*)+')
+_SHOWN_AS_THEY_ARE = {type(None), bool, int, float, bytes, Stub, date, datetime, timedelta, Decimal}
 _MOST_PARTS = 50_000
 
 
@@ -44,11 +49,11 @@ class Exact:
             raise TooLarge
         if kind is str:
             return repr(masked(value))
-        if kind in (type(None), bool, int, float, bytes, Stub):
+        if kind in _SHOWN_AS_THEY_ARE:
             return repr(value)
         if isinstance(value, enum.Enum):
             return f"{kind.__name__}.{value.name}"
-        if inspect.isclass(value) or inspect.ismodule(value):
+        if isinstance(value, (type, types.ModuleType)):
             return f"<{_public_name(value)}>"
         if id(value) in self._open:
             return "<cycle>"
@@ -65,6 +70,8 @@ class Exact:
     def _content(self, value: Any, place: str) -> str:
         kind = type(value)
         name = "" if kind in (list, tuple, set, dict) else _public_name(kind)
+        if kind.__module__ in self._modules and kind.__mro__[-2].__module__ in self._modules:
+            return self._object(value, name, place)
         if isinstance(value, Mapping):
             pairs = ((self.text(key, place), item) for key, item in value.items())
             return name + "{" + ", ".join(f"{key}: {self.text(item, f'{place}[{key}]')}" for key, item in pairs) + "}"
@@ -77,12 +84,15 @@ class Exact:
             return name + (f"({items}{',' * (len(value) == 1)})" if isinstance(value, tuple) else f"[{items}]")
         if isinstance(value, (io.StringIO, io.BytesIO)):
             return "<closed stream>" if value.closed else f"<stream {value.getvalue()!r} at {value.tell()}>"
-        if inspect.isroutine(value):
+        if callable(value) and inspect.isroutine(value):
             self._hide(inspect.getclosurevars(value).nonlocals if inspect.isfunction(value) else {}, place)
             return "<function>"
         if isinstance(value, re.Pattern):
             return f"re.compile({value.pattern!r}, {value.flags})"
-        fields = attributes(value)
+        return self._object(value, name, place)
+
+    def _object(self, value: Any, name: str, place: str) -> str:
+        kind, fields = type(value), attributes(value)
         if place.startswith("result"):
             self._hide({key: item for key, item in getattr(value, "__dict__", {}).items() if key not in fields}, place)
             fields.update(properties(value) if kind.__module__ in self._modules else {})
@@ -97,6 +107,7 @@ class Exact:
         self._seen = seen
 
 
+@functools.lru_cache(maxsize=256)
 def _public_name(kind: Any) -> str:
     """A private class may be renamed freely, so it goes by its nearest public base."""
     if inspect.ismodule(kind) or kind.__module__ not in sys.modules:

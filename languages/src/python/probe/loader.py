@@ -156,6 +156,24 @@ class Project:
         for name in reversed(self._set_aside):
             importlib.import_module(name)
 
+    def related_sources(self) -> list[Source]:
+        """The subject and what it uses, without the many modules that a package may load beside them."""
+        related = [name for name, source in self.sources.items() if name == self.name or source.path in self._traced]
+        for name in related:
+            for value in list(self.namespaces.get(name, {}).values()):
+                kinds = (
+                    value.__mro__ if isinstance(value, type) else [value] if callable(value) else type(value).__mro__
+                )
+                origins = (
+                    [value.__name__]
+                    if isinstance(value, types.ModuleType)
+                    else [getattr(kind, "__module__", "") for kind in kinds]
+                )
+                related += [
+                    origin for origin in dict.fromkeys(origins) if origin in self.sources and origin not in related
+                ]
+        return [source for name, source in self.sources.items() if name in related or seams.taken_by(source)]
+
     def importable_names(self) -> set[str]:
         return {name for namespace in self.namespaces.values() for name, value in namespace.items() if callable(value)}
 
@@ -175,7 +193,7 @@ class Project:
     def _register(self, source: Source) -> None:
         self.sources[source.module] = source
         self.world.modules.add(source.module.partition(".")[0])
-        for name in sorted(seams.taken_by(source, source.tree) - set(self.world.outside)):
+        for name in sorted(seams.taken_by(source) - set(self.world.outside)):
             with contextlib.suppress(ImportError, AttributeError):
                 self.world.take(name)
                 self.world.outside.append(name)

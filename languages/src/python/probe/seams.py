@@ -109,12 +109,12 @@ def variable_read(source: Source, node: ast.AST) -> str | None:
     return f"${name}" if isinstance(name, str) and name.isidentifier() else None
 
 
-def taken_by(source: Source, within: ast.AST) -> set[str]:
-    """Everything that a piece of code takes from outside, in the words of `World`."""
+def taken_by(source: Source, within: ast.AST | None = None) -> set[str]:
+    """Everything that a file, or a piece of it, takes from outside, in the words of `World`."""
     if not _ANY_SIGN.search(source.text):
         return set()
     found = set()
-    parts = [part for part in ast.iter_child_nodes(within) if not is_main_block(part)]
+    parts = [part for part in ast.iter_child_nodes(within or source.tree) if not is_main_block(part)]
     for node in (node for part in parts for node in ast.walk(part)):
         found.add(variable_read(source, node))
         if isinstance(node, (ast.Name, ast.Attribute)):

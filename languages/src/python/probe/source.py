@@ -20,9 +20,18 @@ class Source:
         self.file = os.path.join(root, path)
         with open(self.file, "rb") as stream:
             self.text = importlib.util.decode_source(stream.read())
-        self._lines = [line.encode() for line in self.text.split("\n")]
-        self.tree = self.parse()
-        self.imports = dict(self._imported_names())
+
+    @functools.cached_property
+    def tree(self) -> ast.Module:
+        return self.parse()
+
+    @functools.cached_property
+    def imports(self) -> dict[str, str]:
+        return dict(self._imported_names())
+
+    @functools.cached_property
+    def _lines(self) -> list[bytes]:
+        return [line.encode() for line in self.text.split("\n")]
 
     def parse(self) -> ast.Module:
         return ast.parse(self.text, self.file)

@@ -6,6 +6,7 @@ import contextlib
 import datetime
 import decimal
 import enum
+import functools
 import importlib
 import inspect
 import io
@@ -61,7 +62,7 @@ def state(value: Any, parents: tuple[int, ...] = ()) -> Any:
         return "<closed>" if value.closed else value.getvalue()
     if kind is Stub:
         return repr(value)
-    if inspect.isroutine(value) or inspect.isclass(value) or inspect.ismodule(value):
+    if isinstance(value, (type, types.ModuleType)) or (callable(value) and inspect.isroutine(value)):
         return "<class>" if inspect.isclass(value) else "<callable>"
     if isinstance(value, (BaseException, os.PathLike, int)):
         return steady(str(value))
@@ -85,20 +86,27 @@ def steady(text: str) -> str:
 
 def attributes(value: Any) -> dict[str, Any]:
     """The public attributes that an object stores."""
-    slots = [name for base in type(value).__mro__ for name in vars(base).get("__slots__", ())]
-    names = [*getattr(value, "__dict__", ()), *(name for name in slots if hasattr(value, name))]
-    public = {name: getattr(value, name) for name in sorted(names) if not name.startswith("_")}
+    kind: Any = type(value)
+    slots = (name for name in _members(kind, types.MemberDescriptorType) if hasattr(value, name))
+    public = {
+        name: getattr(value, name) for name in sorted((*getattr(value, "__dict__", ()), *slots)) if name[:1] != "_"
+    }
     return {name: item for name, item in public.items() if type(item) is not types.MethodType}
 
 
 def properties(value: Any) -> dict[str, Any]:
     """The public properties of an object that can be read."""
+    kind: Any = type(value)
     found = {}
-    for name in dir(type(value)):
-        if not name.startswith("_") and isinstance(getattr(type(value), name, None), property):
-            with contextlib.suppress(Exception):
-                found[name] = getattr(value, name)
+    for name in _members(kind, property):
+        with contextlib.suppress(Exception):
+            found[name] = getattr(value, name)
     return found
+
+
+@functools.lru_cache(maxsize=256)
+def _members(kind: type, sort: type) -> list[str]:
+    return [name for name in dir(kind) if name[0] != "_" and isinstance(getattr(kind, name, None), sort)]
 
 
 def settle(value: Any) -> Any:

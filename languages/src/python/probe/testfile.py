@@ -29,7 +29,7 @@ class TestFile:
         # Chance and the environment leave no trace of their use, and an edit may well make the subject call more.
         untraced = any(name == "random" or name.startswith(("$", "sys.")) for name in project.world.outside)
         subject = project.sources[project.name]
-        self.controlled = needs_world or patched or untraced or bool(seams.taken_by(subject, subject.tree))
+        self.controlled = needs_world or patched or untraced or bool(seams.taken_by(subject))
         self.reserved = project.importable_names()
         self.reserved |= project.world.modules if self.controlled else set()
         self.setting = Setting(project, self.framework, self.controlled, executor.prints_at_import, self.reserved)
