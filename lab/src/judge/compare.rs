@@ -178,7 +178,7 @@ impl Pair<'_> {
             hits: new.hits.iter().copied().chain(shifted).collect(),
             asked: [old.asked.as_slice(), &new.asked].concat(),
             operands: [old.operands.as_slice(), &new.operands].concat(),
-            facts: Vec::new(),
+            facts: old.facts.clone(),
             end: old.end.clone(),
             ..old
         };

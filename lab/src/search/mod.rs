@@ -34,7 +34,8 @@ pub struct Effort {
 pub fn work_of(ran: &Ran) -> u64 {
     let statements: u64 = ran.hits.iter().map(|(_, count)| u64::from(*count) + 2).sum();
     let stall = if matches!(ran.end, End::Unusable(_)) { 100_000 } else { 0 };
-    let case = 400 + 60 * ran.steps as u64 + 100 * ran.facts.len() as u64;
+    let observing: usize = ran.facts.iter().map(|fact| 60 + fact.value.len()).sum();
+    let case = (400 + 60 * ran.steps + observing) as u64;
     case + statements + stall + 4 * u64::from(ran.ticks) + 1_200 * u64::from(ran.imports)
 }
 

@@ -42,6 +42,9 @@ class Exact:
         self._open: set[int] = set()
         self._parts = 0
 
+    def introduce(self, value: Any, place: str) -> None:
+        self._seen.setdefault(id(value), (place, value))
+
     def text(self, value: Any, place: str) -> str:
         kind = type(value)
         self._parts += 1

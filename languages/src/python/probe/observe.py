@@ -211,7 +211,7 @@ class Strict(Observer):
     def returned(self, result: Any, is_receiver: bool) -> None:
         if is_receiver:
             self._receiver = result
-            self._exact.text(result, "the object")
+            self._exact.introduce(result, "the object")
         self._step(
             "returns " + ("" if is_receiver else self._manner + self._exact.text(result, f"result {self.steps}"))
         )
