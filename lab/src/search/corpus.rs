@@ -19,8 +19,10 @@ enum Standing {
     OnGoal,
     OffGoal,
     Crashed,
-    /// It misuses the code or does not end, but a variation on it may do better.
+    /// It misuses the code, but a variation on it may do better.
     Flawed,
+    /// It does not end, after this site that nothing has got past yet.
+    Stuck(usize),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -53,6 +55,13 @@ impl Corpus {
             let handicap = match feature.standing {
                 Standing::OnGoal => 1,
                 Standing::Crashed | Standing::Flawed => 4,
+                Standing::Stuck(site) => {
+                    if self.has_reached(site) {
+                        64
+                    } else {
+                        1
+                    }
+                }
                 Standing::OffGoal => 8,
             };
             u64::from(self.frequency[&feature.site]) * handicap
@@ -66,6 +75,11 @@ impl Corpus {
             End::Finished if is_on_goal => Standing::OnGoal,
             End::Finished => Standing::OffGoal,
             End::Crash { .. } | End::PassedOn => Standing::Crashed,
+            End::Endless => ran
+                .hits
+                .iter()
+                .find(|(site, _)| !self.has_reached(*site))
+                .map_or(Standing::Flawed, |(site, _)| Standing::Stuck(*site)),
             _ => Standing::Flawed,
         };
         // Calling functions more often is no progress, though it may be for an object, which has state.
@@ -79,7 +93,9 @@ impl Corpus {
             for times in [0].into_iter().chain(often) {
                 let feature = Feature { site, times, standing };
                 let holder = self.holders.get(&feature);
-                if holder.is_none() && (standing == Standing::OnGoal || !self.has_reached(site)) {
+                if holder.is_none()
+                    && (matches!(standing, Standing::OnGoal | Standing::Stuck(_)) || !self.has_reached(site))
+                {
                     self.features.push(feature);
                     is_progress |= times == 0;
                 }
