@@ -71,7 +71,7 @@ class Exact:
         return own or isinstance(value, (list, dict, set, deque, bytearray))
 
     def _content(self, value: Any, place: str) -> str:
-        kind = type(value)
+        kind: Any = type(value)
         name = "" if kind in (list, tuple, set, dict) else _public_name(kind)
         if kind.__module__ in self._modules and kind.__mro__[-2].__module__ in self._modules:
             return self._object(value, name, place)
