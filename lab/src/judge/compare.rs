@@ -195,7 +195,7 @@ impl Pair<'_> {
                 }
                 if old.facts != new.facts {
                     evidence.doubt(
-                        "A result holds other private values than before, which no input could look into",
+                        "A result or an argument holds other private values than before, which no input could look into",
                         || format!(":\n{}", spelt()),
                     );
                 }

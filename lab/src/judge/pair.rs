@@ -88,13 +88,21 @@ impl<'p> Pair<'p> {
             before,
             after,
         };
-        for entry in old.entries.iter().filter(|entry| entry.public && entry.in_subject && entry.defined.is_some()) {
+        for entry in old.entries.iter().filter(|entry| entry.is_offered()) {
             let Some((_, names)) = self.counterparts.get(&entry.id) else {
                 return Some(broken(&entry.id, "exists".into(), "is gone".into()));
             };
             if let Some(other) = self.counterpart(entry).filter(|other| !accepts_the_same(entry, other, names)) {
                 return Some(broken(&entry.id, signature(entry), signature(other)));
             }
+        }
+        let is_own = |name: &&String| {
+            let is_entry = old.entries.iter().any(|entry| entry.in_subject && entry.id.ends_with(&format!(":{name}")));
+            old.names.get(*name).map_or(is_entry, |name| !name.incidental)
+        };
+        let is_lost = |name: &&String| !new.exports.contains(&self.new_dotted(name)) && !new.exports.contains(name);
+        if let Some(name) = old.exports.iter().filter(is_own).find(is_lost) {
+            return Some(broken(name, "is exported".into(), "is gone".into()));
         }
         old.names.iter().filter(|(_, name)| !name.incidental).find_map(|(name, before)| {
             let new_name = self.new_dotted(name);

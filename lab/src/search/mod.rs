@@ -292,9 +292,5 @@ pub fn unscripted<'s>(seams: &'s [Seam], case: &Case, ran: &Ran) -> Vec<&'s Seam
 pub fn entries_of(description: &Description) -> Vec<&Entry> {
     let can_be_built = |class: &String| description.entries.iter().any(|entry| entry.id == *class);
     let is_reachable = |entry: &Entry| entry.style == Style::Function || entry.owner.as_ref().is_some_and(can_be_built);
-    description
-        .entries
-        .iter()
-        .filter(|entry| entry.public && entry.in_subject && entry.defined.is_some() && is_reachable(entry))
-        .collect()
+    description.entries.iter().filter(|entry| entry.is_offered() && is_reachable(entry)).collect()
 }

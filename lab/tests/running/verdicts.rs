@@ -55,6 +55,11 @@ fn each_case_gets_its_verdict() {
 }
 
 #[test]
+fn changes_that_no_plain_result_shows_are_not_the_same() {
+    check_cases(include_str!("interfaces.toml"));
+}
+
+#[test]
 fn a_renamed_function_and_parameter_are_the_same_only_when_the_renames_are_known() {
     let before = [("post.py", "def pst(kilos, x=False):\n    return kilos * 7 if x else kilos * 4\n")];
     let after = [("post.py", "def postage(kilos, fast=False):\n    return kilos * 7 if fast else kilos * 4\n")];

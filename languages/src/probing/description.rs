@@ -12,6 +12,8 @@ pub struct Description {
     pub classes: Vec<Class>,
     /// The subject's other public names.
     pub names: BTreeMap<String, Name>,
+    /// The names that importing everything from the subject gives.
+    pub exports: Vec<String>,
     /// What the code does with each value.
     pub nodes: Vec<Vec<Use>>,
     pub seams: Vec<Seam>,
@@ -184,6 +186,14 @@ impl Description {
     pub fn is_close_call(&self, mutant: &Mutant, sites: &BTreeSet<usize>) -> bool {
         let own = sites.range(mutant.statement..).map_while(|site| self.sites.get(*site));
         own.take_while(|site| site.statement == mutant.statement).any(|site| site.kind == SiteKind::Near)
+    }
+}
+
+impl Entry {
+    /// Whether the subject offers it, with code or at least parameters of its own.
+    pub fn is_offered(&self) -> bool {
+        let is_generated = self.style == Style::Constructor && !self.params.is_empty();
+        self.public && self.in_subject && (self.defined.is_some() || is_generated)
     }
 }
 

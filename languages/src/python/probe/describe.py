@@ -47,6 +47,7 @@ def describe(project: Project, examples: list[str], imported: bool) -> dict[str,
         "entries": entries.entries if entries else [],
         "classes": entries.classes if entries else [],
         "names": {name: _name(project, name, value) for name, value in entries.names.items()} if entries else {},
+        "exports": _exports(project.namespaces.get(project.name, {})),
         "nodes": graph.nodes,
         "seams": found,
         "errors": sorted({f"{kind.__module__}:{kind.__qualname__}" for kind in caught if "<" not in kind.__qualname__}),
@@ -58,8 +59,12 @@ def describe(project: Project, examples: list[str], imported: bool) -> dict[str,
     }
 
 
+def _exports(namespace: dict[str, Any]) -> list[str]:
+    return [str(name) for name in namespace.get("__all__", [name for name in namespace if not name.startswith("_")])]
+
+
 def _name(project: Project, name: str, value: Any) -> dict[str, Any]:
-    origin = getattr(value, "__module__", project.name) if callable(value) else project.name
+    origin = getattr(value, "__module__", project.name) if callable(value) and "." not in name else project.name
     imported = name in project.sources[project.name].imports or origin != project.name
     try:
         text = Exact(project).text(value, name)

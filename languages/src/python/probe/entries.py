@@ -79,6 +79,10 @@ class Entries:
             plain = {name: value for name, value in data.items() if not hasattr(value, "__get__") or constants}
             self.names.update({f"{kind.__name__}.{name}": value for name, value in plain.items()})
             self.names[kind.__name__] = kind
+            # Handlers and `isinstance` see a class's bases, so one that is lost counts as a name that is gone.
+            self.names.update(
+                {f"{kind.__name__}.{base.__name__}": base for base in kind.__mro__[1:-1] if is_public(base.__name__)}
+            )
 
     def _fields(self, classes: list[type]) -> dict[str, bool]:
         """Each attribute of an instance, and whether it is the object's own state, as opposed to an option."""

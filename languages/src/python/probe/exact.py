@@ -35,7 +35,7 @@ class Exact:
     """Describes the values of one case. A mutable value that was seen before says where."""
 
     def __init__(self, project: Project) -> None:
-        # What results hold that no caller can see yet: private fields, and the variables of closures.
+        # What results and arguments hold that no caller can see yet: private fields, and the variables of closures.
         self.hidden: list[str] = []
         self._modules = project.sources
         self._seen: dict[int, tuple[str, Any]] = {}
@@ -96,7 +96,7 @@ class Exact:
 
     def _object(self, value: Any, name: str, place: str) -> str:
         kind, fields = type(value), attributes(value)
-        if place.startswith("result"):
+        if place.startswith(("result", "argument")):
             self._hide({key: item for key, item in getattr(value, "__dict__", {}).items() if key not in fields}, place)
             fields.update(properties(value) if kind.__module__ in self._modules else {})
         parts = [f"{key}={self.text(item, f'{place}.{key}')}" for key, item in fields.items()]

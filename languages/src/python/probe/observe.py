@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import logging
 import sys
+from collections.abc import AsyncIterator, Coroutine, Iterator
 from typing import Any, NamedTuple
 
 from .exact import Exact, masked
@@ -202,6 +203,9 @@ class Strict(Observer):
         CALLS.append((f"log.{record.levelname.lower()}", message))
 
     def settled(self, result: Any) -> Any:
+        if isinstance(result, (Iterator, AsyncIterator, Coroutine)) and type(result) is not Stub:
+            # What happens before this mark is eager, and what happens after it is lazy.
+            CALLS.append(("resumed",))
         items = super().settled(result)
         self._manner = (
             "" if items is result else "a coroutine giving " if inspect.iscoroutine(result) else "an iterator over "
