@@ -33,7 +33,7 @@ pub struct Iteration<'a> {
 pub enum End<'a> {
     Done(&'a Done),
     Written { id: u64, write: &'a Write, review: &'a Review, proposal: Proposal<'a> },
-    Undone,
+    Undone { was_net: bool, goes_on: bool },
 }
 
 /// The data of the latest message of one kind.
@@ -154,7 +154,7 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Oldest first. Of a unit that was tried again, only the last try counts.
+    /// Oldest first. Of a unit that was tried again, only the last try and the changes that were written count.
     pub fn iterations(self) -> Vec<Iteration<'a>> {
         let (mut all, mut current) = (Vec::<Iteration<'a>>::new(), None);
         for message in self.messages() {
@@ -166,15 +166,14 @@ impl<'a> Ledger<'a> {
                 Body::Done(done) => Some(End::Done(done)),
                 Body::Written(write) => self.written(message, write),
                 Body::Undone(_) => {
-                    let is_it =
-                        |end: &&mut End<'_>| matches!(end, End::Written { id, .. } if message.answers == Some(*id));
-                    all.iter_mut().map(|iteration| &mut iteration.end).filter(is_it).for_each(|end| *end = End::Undone);
+                    all.iter_mut().for_each(|iteration| iteration.end.undo(message.answers));
                     None
                 }
                 _ => None,
             };
             if let (Some(unit), Some(end)) = (current, end) {
-                all.retain(|earlier| earlier.unit != unit);
+                let is_retried = |end: &End<'_>| matches!(end, End::Done(_) | End::Undone { was_net: true, .. });
+                all.retain(|earlier| earlier.unit != unit || !is_retried(&earlier.end));
                 all.push(Iteration { unit, end });
             }
         }
@@ -207,15 +206,32 @@ impl<'a> Ledger<'a> {
                     netted.push(&unit.target.path);
                     earlier.pinned.extend(net.tests.iter().map(|test| test.path.clone()));
                 }
-                End::Written { proposal: Proposal::Change(job, _), .. } => earlier.renamed.push(job.renamed.clone()),
+                End::Written { proposal: Proposal::Change(job, _), review, .. } => {
+                    earlier.renamed.push(job.renamed.clone());
+                    if review.goes_on {
+                        earlier.rounds.push((unit.clone(), review.passed_over.clone()));
+                        continue;
+                    }
+                }
                 // A net that was undone is still to be made.
-                End::Undone if unit.step.is_none() => continue,
-                End::Done(_) | End::Undone => {}
+                End::Undone { .. } if unit.step.is_none() => continue,
+                End::Undone { goes_on: true, .. } => earlier.called_off.push(unit.clone()),
+                End::Done(_) | End::Undone { .. } => {}
             }
             earlier.finished.push(unit.clone());
         }
         earlier.unpinnable.retain(|path| !netted.contains(&path));
         earlier
+    }
+}
+
+impl End<'_> {
+    fn undo(&mut self, write: Option<u64>) {
+        if let Self::Written { id, review, proposal, .. } = *self
+            && write == Some(id)
+        {
+            *self = Self::Undone { was_net: matches!(proposal, Proposal::Net(_)), goes_on: review.goes_on };
+        }
     }
 }
 

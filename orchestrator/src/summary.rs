@@ -43,7 +43,7 @@ impl Summary {
 
     fn add(&mut self, Iteration { unit, end }: Iteration<'_>) {
         match end {
-            End::Undone => self.leave_open([format!("{unit}: written, then undone")]),
+            End::Undone { .. } => self.leave_open([format!("{unit}: written, then undone")]),
             End::Done(done) => {
                 self.leave_open(done.failure.iter().map(|failure| format!("{unit}: could not be pinned. {failure}")));
                 self.leave_open(done.open.iter().cloned());

@@ -11,7 +11,7 @@ use crate::advice::{NameQuestion, Suggestion};
 use crate::change::FileChange;
 use crate::code::{Refactoring, Renamed, Target};
 
-/// The work of one iteration, which ends in at most one write.
+/// A piece of a stage's work. It takes one iteration or several rounds, each with at most one write.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Unit {
@@ -104,7 +104,7 @@ pub struct TestJob {
 }
 
 /// A request for approval.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Review {
     pub title: String,
@@ -113,6 +113,12 @@ pub struct Review {
     /// The id of the job whose files are to be written. A plan has none. The edits and the evidence are taken from
     /// that job, so a stage cannot show one thing and write another.
     pub result_of: Option<u64>,
+    /// Whether the unit has another round after this write.
+    #[serde(default)]
+    pub goes_on: bool,
+    /// What the unit's later rounds do not offer again, in the stage's own words.
+    #[serde(default)]
+    pub passed_over: Vec<String>,
 }
 
 /// A part of a plan that a person can drop, or name.

@@ -52,6 +52,10 @@ pub struct Earlier {
     pub unpinnable: BTreeSet<String>,
     /// The renames of each write, oldest first.
     pub renamed: Vec<Vec<Renamed>>,
+    /// Each write after which its unit went on, with what that round passed over.
+    pub rounds: Vec<(Unit, Vec<String>)>,
+    /// Units with a round that was undone. Another would only offer the same again.
+    pub called_off: Vec<Unit>,
 }
 
 pub type Reads = BTreeMap<String, Digest>;
@@ -81,6 +85,10 @@ pub fn reply_to(call: &Call<'_>) -> Result<(Body, Reads), Failure> {
 impl Earlier {
     pub fn is_test(&self, path: &str) -> bool {
         self.pinned.iter().any(|pinned| pinned == path) || language_of(path).is_some_and(|known| known.is_test(path))
+    }
+
+    fn rounds_of<'a>(&'a self, unit: &'a Unit) -> impl Iterator<Item = &'a Vec<String>> {
+        self.rounds.iter().filter(move |(of, _)| of == unit).map(|(_, passed_over)| passed_over)
     }
 
     /// A target by today's name, since a step may have renamed it.

@@ -54,7 +54,7 @@ impl Driver {
 /// At the exit gate of stage 1: the last failure, if there was one and no net was written.
 pub(super) fn why_nothing_is_pinned(ledger: Ledger<'_>) -> Option<&Failure> {
     let is_due = matches!(ledger.phase(), Phase::Leaving { at } if at.stage == CHARACTERISE);
-    if !is_due || ledger.last_write().is_some() {
+    if !is_due || !ledger.earlier().pinned.is_empty() {
         return None;
     }
     ledger.iterations().iter().rev().find_map(|iteration| match iteration.end {

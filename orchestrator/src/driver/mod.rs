@@ -94,7 +94,7 @@ impl Driver {
             Phase::Leaving { at } => self.halt_on_failure(|driver| driver.leave(at))?,
             Phase::Advising { .. } | Phase::Running { .. } => self.serve()?,
             Phase::Delegating { .. } => self.halt_on_failure(Self::serve)?,
-            Phase::Writing { at, need } => self.write(at, need)?,
+            Phase::Writing { at, need, .. } => self.write(at, need)?,
         }
         Ok(true)
     }

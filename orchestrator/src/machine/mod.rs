@@ -113,9 +113,11 @@ impl Flow {
             _ if at.iteration == 0 => return Super,
             Body::Done(_) => at.next(),
             Body::Advise(_) => Phase::Advising { at, need },
-            Body::Review(review) => Phase::Reviewing { at, need, writes: review.result_of.is_some() },
+            Body::Review(review) => {
+                Phase::Reviewing { at, need, writes: review.result_of.is_some(), goes_on: review.goes_on }
+            }
             Body::Pin(_) if writes_tests => Phase::Consenting { at, need },
-            Body::Judge(_) if !writes_tests => Phase::Consenting { at, need },
+            Body::Judge(_) => Phase::Consenting { at, need },
             Body::Task(_) if !writes_tests => Phase::Delegating { at, need },
             _ => return Super,
         })
@@ -177,10 +179,10 @@ impl Flow {
     }
 
     #[state(superstate = "suspended")]
-    fn reviewing(at: &Spot, need: &u64, writes: &bool, event: &Message) -> Outcome<Phase> {
+    fn reviewing(at: &Spot, need: &u64, writes: &bool, goes_on: &bool, event: &Message) -> Outcome<Phase> {
         match (event.from, reply(event, need)) {
             (Person | Rule, Some(Body::Decision(decision))) if *writes && decision.accepts() => {
-                Transition(Phase::Writing { at: *at, need: *need })
+                Transition(Phase::Writing { at: *at, need: *need, goes_on: *goes_on })
             }
             (Person | Rule, Some(Body::Decision(_))) => Transition(at.home()),
             _ => Super,
@@ -188,8 +190,9 @@ impl Flow {
     }
 
     #[state(superstate = "suspended")]
-    fn writing(at: &Spot, need: &u64, event: &Message) -> Outcome<Phase> {
+    fn writing(at: &Spot, need: &u64, goes_on: &bool, event: &Message) -> Outcome<Phase> {
         match (event.from, reply(event, need)) {
+            (Orchestrator, Some(Body::Written(_))) if *goes_on => Transition(Phase::Briefing { at: *at }),
             (Orchestrator, Some(Body::Written(_))) => Transition(at.next()),
             _ => Super,
         }

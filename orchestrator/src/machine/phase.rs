@@ -22,8 +22,8 @@ pub enum Phase {
     Delegating { at: Spot, need: u64 },
     Consenting { at: Spot, need: u64 },
     Running { at: Spot, need: u64 },
-    Reviewing { at: Spot, need: u64, writes: bool },
-    Writing { at: Spot, need: u64 },
+    Reviewing { at: Spot, need: u64, writes: bool, goes_on: bool },
+    Writing { at: Spot, need: u64, goes_on: bool },
     Done {},
     Aborted {},
 }
@@ -94,7 +94,7 @@ impl Phase {
             | Self::Consenting { at, need }
             | Self::Running { at, need }
             | Self::Reviewing { at, need, .. }
-            | Self::Writing { at, need } => Some((at, need)),
+            | Self::Writing { at, need, .. } => Some((at, need)),
             _ => None,
         }
     }

@@ -21,11 +21,11 @@ fn approval(drop: &[&str]) -> Value {
 
 #[test]
 fn only_a_plain_approval_of_a_result_leads_to_a_write() {
-    let reviewing = |writes| Phase::Reviewing { at: CHANGING, need: NEED, writes };
+    let reviewing = |writes| Phase::Reviewing { at: CHANGING, need: NEED, writes, goes_on: false };
     let working = Some(Phase::Working { at: CHANGING });
     assert_eq!(
         after(reviewing(true), Person, "decision", approval(&[])),
-        Some(Phase::Writing { at: CHANGING, need: NEED })
+        Some(Phase::Writing { at: CHANGING, need: NEED, goes_on: false })
     );
     assert_eq!(after(reviewing(true), Person, "decision", approval(&["a"])), working);
     assert_eq!(after(reviewing(false), Person, "decision", approval(&[])), working);
@@ -33,7 +33,9 @@ fn only_a_plain_approval_of_a_result_leads_to_a_write() {
 
 #[test]
 fn a_stage_cannot_approve_or_pass_its_own_gate() {
-    for phase in [Phase::Working { at: CHANGING }, Phase::Reviewing { at: CHANGING, need: NEED, writes: true }] {
+    for phase in
+        [Phase::Working { at: CHANGING }, Phase::Reviewing { at: CHANGING, need: NEED, writes: true, goes_on: false }]
+    {
         assert_eq!(after(phase, Stage(2), "decision", approval(&[])), None);
     }
     assert_eq!(after(Phase::Leaving { at: CHANGING }, Stage(2), "gate", json!({"skipped": false})), None);
@@ -42,7 +44,12 @@ fn a_stage_cannot_approve_or_pass_its_own_gate() {
 #[test]
 fn a_decision_on_another_request_is_an_error() {
     assert_eq!(
-        after(Phase::Reviewing { at: CHANGING, need: 3, writes: true }, Person, "decision", approval(&[])),
+        after(
+            Phase::Reviewing { at: CHANGING, need: 3, writes: true, goes_on: false },
+            Person,
+            "decision",
+            approval(&[])
+        ),
         None
     );
 }
@@ -78,4 +85,14 @@ fn a_finished_session_takes_an_undo_and_nothing_else() {
         Some(Phase::Done {})
     );
     assert_eq!(after(Phase::Done {}, Person, "aborted", json!({})), None);
+}
+
+#[test]
+fn a_write_that_goes_on_leads_back_to_the_same_unit() {
+    let written = |goes_on| {
+        let writing = Phase::Writing { at: CHANGING, need: NEED, goes_on };
+        after(writing, Orchestrator, "written", json!({"files": [], "folders": []}))
+    };
+    assert_eq!(written(true), Some(Phase::Briefing { at: CHANGING }));
+    assert_eq!(written(false), Some(Phase::Briefing { at: Spot { iteration: 2, ..CHANGING } }));
 }

@@ -1,12 +1,14 @@
 //! Stage 2: for each file and step, plan a batch of refactorings, have it judged, and put it to the person.
 
 mod plan;
+mod rounds;
 
 use plan::Plan;
 use refactor_engine::Batch;
 use refactor_schemas::jobs::{JudgeJob, Judgement, Verdict};
 use refactor_schemas::needs::{Choice, Done, Item, Question, Questions, Review, Ruling, Scope, Task, Unit, parts};
 use refactor_schemas::{Exit, Failure};
+use rounds::{MOST_ROUNDS, Round};
 
 use crate::desk::{Desk, Ran, Stop};
 use crate::steps::STEPS;
@@ -37,17 +39,32 @@ pub(crate) fn refactor(desk: &mut Desk<'_>, unit: &Unit) -> Result<Done, Stop> {
             "Begin again with `refactor start --new`.",
         )
     })?;
-    let candidates = step.candidates(desk.project, &earlier.follow(&unit.target))?;
-    if candidates.is_empty() {
+    if earlier.called_off.contains(unit) {
         return Ok(Done::default());
     }
-    let mut plan = Plan::draft(desk, unit, candidates)?;
-    let why_not = carry_out(desk, unit, &mut plan)?.map(|reason| format!("{unit}: {reason}"));
-    Ok(Done { open: why_not.into_iter().chain(plan.items().iter().filter_map(Item::as_open)).collect(), failure: None })
+    if earlier.rounds_of(unit).count() >= MOST_ROUNDS {
+        return Ok(Done { open: vec![format!("{unit}: stopped after {MOST_ROUNDS} rounds")], failure: None });
+    }
+    let (mut round, mut open) = (Round::of(earlier, unit), Vec::new());
+    loop {
+        let candidates = round.fresh(desk.project, step.candidates(desk.project, &earlier.follow(&unit.target))?);
+        if candidates.is_empty() {
+            break;
+        }
+        let mut plan = Plan::draft(desk, unit, candidates)?;
+        let why_not = carry_out(desk, unit, &mut plan, &round)?;
+        open.extend(why_not.iter().map(|reason| format!("{unit}: {reason}")));
+        open.extend(plan.items().iter().filter_map(Item::as_open));
+        // A plan that has run empty makes room for the next few.
+        if why_not.is_some() || !plan.goes_on() || !round.pass_over(&plan.items()) {
+            break;
+        }
+    }
+    Ok(Done { open, failure: None })
 }
 
 /// Returns only if nothing is to be written, with the reason unless the plan has simply run empty.
-fn carry_out(desk: &mut Desk<'_>, unit: &Unit, plan: &mut Plan) -> Result<Option<String>, Stop> {
+fn carry_out(desk: &mut Desk<'_>, unit: &Unit, plan: &mut Plan, round: &Round) -> Result<Option<String>, Stop> {
     let (mut note, mut approved, mut impossible) = (None, false, Vec::new());
     loop {
         let batch = plan.settle(desk)?;
@@ -74,12 +91,19 @@ fn carry_out(desk: &mut Desk<'_>, unit: &Unit, plan: &mut Plan) -> Result<Option
                 continue;
             }
             let items = plan.items().into_iter().map(|item| Item { why: Vec::new(), ..item }).collect();
-            let review = Review { title: format!("Result: {unit}"), details: vec![size], items, result_of: Some(job) };
+            let review = Review {
+                title: format!("Result: {unit}"),
+                details: vec![size],
+                items,
+                result_of: Some(job),
+                goes_on: plan.goes_on(),
+                passed_over: round.passed_over_after(&plan.items()),
+            };
             (review, doubt(judgement))
         } else {
             let next = "Next, they are made and judged in a scratch copy. Nothing is written yet.".into();
             let details = [size, next].into_iter().chain(note_line(note)).collect();
-            (Review { title: format!("Plan: {unit}"), details, items: plan.items(), result_of: None }, None)
+            (Review { title: format!("Plan: {unit}"), details, items: plan.items(), ..Review::default() }, None)
         };
         let decision = desk.review(review)?;
         plan.drop(decision.drop.iter().map(String::as_str));

@@ -119,6 +119,11 @@ impl Plan {
         }
     }
 
+    /// Whether the step has more to offer after this batch. Those of `items` that are left out are not offered again.
+    pub fn goes_on(&self) -> bool {
+        false
+    }
+
     pub fn items(&self) -> Vec<Item> {
         self.entries.iter().map(Entry::item).collect()
     }

@@ -72,7 +72,7 @@ pub(crate) fn pin(desk: &mut Desk<'_>, target: &Target) -> Result<Done, Stop> {
             }
         } else {
             let details = analysis::summary(&kept).into_iter().chain(note_line(note)).collect();
-            Review { title: format!("Plan: pin {target}"), details, items, result_of: None }
+            Review { title: format!("Plan: pin {target}"), details, items, ..Review::default() }
         };
         let decision = desk.review(review)?;
         dropped.extend(&decision.drop);
@@ -96,7 +96,7 @@ fn symbols(target: &Target, kept: &[&Fragment], some_dropped: bool) -> Vec<Strin
 
 fn result(target: &Target, items: Vec<Item>, job: u64) -> Review {
     let items = items.into_iter().map(|item| Item { why: Vec::new(), ..item }).collect();
-    Review { title: format!("Result: tests for {target}"), details: Vec::new(), items, result_of: Some(job) }
+    Review { title: format!("Result: tests for {target}"), items, result_of: Some(job), ..Review::default() }
 }
 
 fn unusable(target: &Target, net: &Net) -> Failure {
