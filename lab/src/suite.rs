@@ -52,7 +52,9 @@ impl Lab {
         paths: &[String],
         env: &[(String, String)],
     ) -> Result<TestRun, Failure> {
-        let (scripts, files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| is_program_net(path));
+        let (scripts, mut files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| is_program_net(path));
+        // What a script expects is not run.
+        files.retain(|path| scripts.iter().all(|script| !Path::new(path).starts_with(script.trim_end_matches(".sh"))));
         // The scripts go first, since they leave the copy as it is.
         let run = self.run_program_nets(scratch, &scripts, env)?;
         if files.is_empty() && !scripts.is_empty() {

@@ -1,5 +1,6 @@
 //! What each language supplies: syntax, spelling, a probe and test templates.
 
+mod other;
 pub mod probing;
 mod python;
 pub mod syntax;
@@ -27,4 +28,9 @@ pub trait Language: Sync {
 pub fn language_of(path: &str) -> Option<&'static dyn Language> {
     let extension = Path::new(path).extension()?.to_str()?;
     LANGUAGES.iter().copied().find(|language| language.extensions().contains(&extension))
+}
+
+/// Whether a path is part of a test suite, in a supported language or in any other.
+pub fn is_test(path: &str) -> bool {
+    language_of(path).map_or_else(|| other::is_test(path), |language| language.is_test(path))
 }

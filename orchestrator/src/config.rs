@@ -18,6 +18,7 @@ pub const PROJECT_FILE: &str = "refactor.toml";
 pub const FROZEN_FILE: &str = "config.toml";
 
 const PROMPTS: &[(&str, &str)] = &[
+    ("goal", "What is the goal?"),
     ("run", "How may your code be run?"),
     ("approval", "Who approves?"),
     ("stages", "Which stages?"),
@@ -38,15 +39,17 @@ pub fn vocabulary() -> Vocabulary {
 
 /// The settings as far as the opening has them: given, else detected, else the defaults.
 fn proposed(opening: &Opening) -> Given {
-    let mut all = Settings { steps: vocabulary().steps, ..Settings::default() }.given();
+    let mut all = Settings { steps: vocabulary().knowing(opening.given.keys()).steps, ..Settings::default() }.given();
     all.extend(opening.offered.clone());
     all.extend(opening.given.clone());
     all
 }
 
 pub fn questions(opening: &Opening) -> Questions {
-    let (vocabulary, proposed) =
-        (Vocabulary { frameworks: opening.frameworks.clone(), ..vocabulary() }, proposed(opening));
+    let (vocabulary, proposed) = (
+        Vocabulary { frameworks: opening.frameworks.clone(), ..vocabulary().knowing(opening.given.keys()) },
+        proposed(opening),
+    );
     let question = |(key, prompt): &(&str, &str)| Question {
         id: (*key).into(),
         prompt: (*prompt).into(),
@@ -66,7 +69,7 @@ pub fn questions(opening: &Opening) -> Questions {
 pub fn answered(opening: &Opening, answers: &Answers) -> Result<Settings, Failure> {
     let mut all = proposed(opening);
     for (key, text) in answers.values.iter().filter_map(|(key, text)| Some((key, text.as_ref()?))) {
-        all.insert(key.clone(), vocabulary().read_value(key, text)?);
+        all.insert(key.clone(), vocabulary().knowing(opening.given.keys()).read_value(key, text)?);
     }
     complete(&all)
 }

@@ -1,7 +1,7 @@
 //! Everything that the driver takes from outside, so that it can be scripted.
 
 use std::num::NonZero;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
@@ -9,6 +9,7 @@ use refactor_engine::Project;
 use refactor_lab::{Detected, Lab, Permits};
 use refactor_languages::Language;
 use refactor_schemas::Failure;
+use refactor_schemas::advice::PatchQuestion;
 use refactor_schemas::jobs::{JudgeJob, Judgement, Net, PinJob, TestRun};
 use refactor_schemas::needs::{Advice, AdviceRequest, Answers, Decision, TestJob};
 use refactor_schemas::settings::Settings;
@@ -47,6 +48,8 @@ pub trait Runner {
 
 pub trait Advisor {
     fn advise(&self, root: &Path, request: &AdviceRequest) -> Result<Advice, Failure>;
+    /// A unified diff, if it has one.
+    fn patch(&self, root: &Path, question: &PatchQuestion) -> Result<Option<String>, Failure>;
 }
 
 pub trait Person {
@@ -60,10 +63,19 @@ pub trait Person {
 pub enum Response {
     Decide(Decision),
     Answer(Answers),
+    Patch(Offer),
     Allow,
     Decline,
     Pause,
     Abort,
+}
+
+/// Where the person's patch is.
+#[derive(Debug, Clone)]
+pub enum Offer {
+    /// A unified diff. A relative path starts at the project's root.
+    File(PathBuf),
+    Drafts,
 }
 
 impl Edges {
@@ -129,5 +141,9 @@ struct Builtin;
 impl Advisor for Builtin {
     fn advise(&self, root: &Path, request: &AdviceRequest) -> Result<Advice, Failure> {
         Ok(Advice { suggestions: refactor_advisors::builtin::suggest_names(&Project::open(root), &request.names) })
+    }
+
+    fn patch(&self, _: &Path, _: &PatchQuestion) -> Result<Option<String>, Failure> {
+        Ok(None)
     }
 }

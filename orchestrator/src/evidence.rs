@@ -17,10 +17,12 @@ pub fn lines(proposal: Proposal<'_>, settings: &Settings) -> Vec<String> {
         Proposal::Change(job, judgement) => {
             let has_tests = !job.pinned.is_empty() || !settings.test_command.trim().is_empty();
             let mut lines = of_judgement(judgement, has_tests, LISTED);
-            lines.insert(
-                1,
-                "The engine's own preconditions held for every edit, whether an input reached it or not.".into(),
-            );
+            let origin = if job.by_patch {
+                "This is a patch, so no precondition vouches for what no input or test reached."
+            } else {
+                "The engine's own preconditions held for every edit, whether an input reached it or not."
+            };
+            lines.insert(1, origin.into());
             lines
         }
     }

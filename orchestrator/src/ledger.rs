@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use refactor_schemas::change::FileChange;
 use refactor_schemas::jobs::{JudgeJob, Judgement, Net, Verdict};
-use refactor_schemas::message::{Body, Message};
+use refactor_schemas::message::{Body, Message, Party};
 use refactor_schemas::needs::{Answers, Done, Review, Unit};
 use refactor_schemas::session::{Frozen, Opening, Survey, Write};
 use refactor_sessions::Entry;
@@ -26,6 +26,7 @@ pub struct Approved<'a>(Proposal<'a>);
 
 /// A finished iteration.
 pub struct Iteration<'a> {
+    pub stage: u8,
     pub unit: &'a Unit,
     pub end: End<'a>,
 }
@@ -96,11 +97,15 @@ impl<'a> Ledger<'a> {
         self.message(self.phase().need()?)
     }
 
-    /// The reply that settled a need. Consent, and answers with more to come, only lead up to one.
+    /// The reply that settled a need. Consent, answers with more to come and an advisor with no patch only lead up to one.
     fn reply(self, need: u64) -> Option<&'a Body> {
-        let settles = |body: &Body| !matches!(body, Body::Consent(_) | Body::Answers(Answers { more: true, .. }));
-        let replies = self.after(need).messages().take_while(|message| !message.body.is_need());
-        replies.filter(|message| message.answers == Some(need)).map(|message| &message.body).find(|body| settles(body))
+        let settles = |message: &&Message| match message.body {
+            Body::Consent(_) | Body::Answers(Answers { more: true, .. }) => false,
+            Body::Declined(_) | Body::Failed(_) if message.from == Party::Advisor => false,
+            _ => message.answers == Some(need),
+        };
+        let mut replies = self.after(need).messages().take_while(|message| !message.body.is_need());
+        replies.find(settles).map(|message| &message.body)
     }
 
     /// The answers so far to one list of questions.
@@ -160,7 +165,7 @@ impl<'a> Ledger<'a> {
         for message in self.messages() {
             let end = match &message.body {
                 Body::Request(request) => {
-                    current = request.unit.as_ref();
+                    current = request.unit.as_ref().map(|unit| (message.to, unit));
                     None
                 }
                 Body::Done(done) => Some(End::Done(done)),
@@ -171,10 +176,10 @@ impl<'a> Ledger<'a> {
                 }
                 _ => None,
             };
-            if let (Some(unit), Some(end)) = (current, end) {
+            if let (Some((Party::Stage(stage), unit)), Some(end)) = (current, end) {
                 let is_retried = |end: &End<'_>| matches!(end, End::Done(_) | End::Undone { was_net: true, .. });
                 all.retain(|earlier| earlier.unit != unit || !is_retried(&earlier.end));
-                all.push(Iteration { unit, end });
+                all.push(Iteration { stage, unit, end });
             }
         }
         all
@@ -194,9 +199,9 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn earlier(self) -> Earlier {
-        let targets = self.opening().map(|opening| opening.targets.clone()).unwrap_or_default();
-        let (mut earlier, mut netted) = (Earlier { targets, ..Earlier::default() }, Vec::new());
-        for Iteration { unit, end } in self.iterations() {
+        let (targets, pinned) = self.opening().map(|it| (it.targets.clone(), it.nets.clone())).unwrap_or_default();
+        let (mut earlier, mut netted) = (Earlier { targets, pinned, ..Earlier::default() }, Vec::new());
+        for Iteration { unit, end, .. } in self.iterations() {
             match end {
                 End::Done(Done { failure: Some(_), .. }) => {
                     earlier.unpinnable.insert(unit.target.path.clone());

@@ -9,6 +9,7 @@ mod evidence;
 mod ledger;
 mod machine;
 mod mock;
+mod patch;
 mod pending;
 mod screens;
 mod summary;

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use refactor_schemas::jobs::Verdict;
+use refactor_schemas::advice::PatchQuestion;
+use refactor_schemas::jobs::{PinJob, Verdict};
 use refactor_schemas::message::{Body, Message};
 use refactor_schemas::needs::{Answers, Decision, Item, Question, parts};
 use refactor_schemas::settings::Run;
@@ -14,6 +15,7 @@ use serde::Serialize;
 use crate::edges::Response;
 use crate::ledger::{Ledger, Proposal};
 use crate::machine::{Phase, Spot};
+use crate::patch::drafts;
 use crate::{Session, config, diff, evidence};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -21,6 +23,7 @@ use crate::{Session, config, diff, evidence};
 pub enum Kind {
     Approval,
     Question,
+    Advice,
     Run,
 }
 
@@ -38,6 +41,9 @@ pub struct Pending {
     pub diff: Option<String>,
     /// The same, saved as Markdown.
     pub plan: Option<PathBuf>,
+    /// For advice: the patch that is wanted, and the folder with copies to edit.
+    pub patch: Option<PatchQuestion>,
+    pub drafts: Option<PathBuf>,
     #[serde(skip)]
     pub at: Spot,
     /// Whether some of the questions have been answered.
@@ -54,6 +60,7 @@ impl Pending {
         let ledger = Ledger(session.entries());
         let (kind, at) = match ledger.phase() {
             Phase::Asking { at, .. } => (Kind::Question, at),
+            Phase::Drafting { at, .. } => (Kind::Advice, at),
             Phase::Consenting { at, .. } => (Kind::Run, at),
             Phase::Reviewing { at, .. } => (Kind::Approval, at),
             _ => return Ok(None),
@@ -73,6 +80,8 @@ impl Pending {
             verdict: None,
             diff: None,
             plan: None,
+            patch: None,
+            drafts: None,
             at,
             begun: false,
             is_manual: kind == Kind::Run && settings.run == Run::Manual,
@@ -95,6 +104,18 @@ impl Pending {
                     }
                 }
             }
+            Body::WantPatch(question) => {
+                let bounds = evidence::list("Out of bounds", &question.out_of_bounds, usize::MAX);
+                pending.details = [question.brief.clone(), bounds, question.objections.clone()].concat();
+                pending.details.extend(ledger.messages().filter_map(|reply| match &reply.body {
+                    Body::Failed(failure) if reply.answers == Some(need.id) => {
+                        Some(format!("The advisor gave one. {}", failure.cause))
+                    }
+                    _ => None,
+                }));
+                pending.drafts = Some(session.dir.join(drafts::folder(session, question)));
+                pending.patch = Some(question.clone());
+            }
             _ => pending.details.push("It runs in a scratch copy of the project.".into()),
         }
         Ok(Some(pending))
@@ -105,6 +126,7 @@ impl Pending {
         match (self.kind, response) {
             (Kind::Approval, Response::Decide(decision)) => self.check_decision(decision),
             (Kind::Question, Response::Answer(answers)) => self.check_answers(answers),
+            (Kind::Advice, Response::Patch(_) | Response::Decline) => Ok(()),
             (Kind::Run, Response::Allow | Response::Decline) | (_, Response::Pause | Response::Abort) => Ok(()),
             _ if self.is_manual => Err(Failure::new(
                 Exit::Refused,
@@ -149,7 +171,11 @@ impl Pending {
 
     pub fn check_answer(&self, question: &Question, text: &str) -> Result<(), Failure> {
         if self.at.stage == 0 {
-            return config::vocabulary().read_value(&question.id, text).map(drop);
+            let mut vocabulary = config::vocabulary();
+            if question.id == "steps" {
+                vocabulary.steps = question.choices.iter().map(|choice| choice.value.clone()).collect();
+            }
+            return vocabulary.read_value(&question.id, text).map(drop);
         }
         let choices: Vec<&str> = question.choices.iter().map(|choice| choice.value.as_str()).collect();
         let words = if question.several { parts(text).collect() } else { vec![text] };
@@ -173,12 +199,14 @@ pub fn describe(need: &Body) -> String {
     match need {
         Body::Ask(questions) => questions.title.clone(),
         Body::Review(review) => review.title.clone(),
+        Body::WantPatch(question) => question.title.clone(),
+        Body::Pin(PinJob { command: Some(command), .. }) => format!("Run `{command}`, and watch what it does"),
         Body::Pin(job) => format!("Run {} on generated inputs", job.path),
         Body::Judge(job) => {
             format!("Run the tests, and compare the old and new code of {}", count(job.changes.len(), "file"))
         }
         Body::Test(_) => "Run the tests before leaving the stage".into(),
-        Body::Task(_) => "Have stage 1 follow the new names in the tests".into(),
+        Body::Task(_) => "Have stage 1 edit the tests".into(),
         other => other.kind().into(),
     }
 }

@@ -1,7 +1,7 @@
 //! What a session pinned, changed and left open.
 
 use refactor_schemas::code::Remark;
-use refactor_schemas::jobs::{Tally, Verdict};
+use refactor_schemas::jobs::{JudgeJob, Tally, Verdict};
 use refactor_schemas::message::Body;
 use refactor_schemas::needs::{Item, Unit};
 use serde::Serialize;
@@ -31,17 +31,19 @@ pub struct Changed {
     pub items: Vec<String>,
     pub files: Vec<String>,
     pub verdict: Verdict,
+    /// For a change of behaviour, the calls and names that were ruled to differ as intended.
+    pub intended: Vec<String>,
 }
 
 impl Summary {
     pub fn of(ledger: Ledger<'_>) -> Self {
         let mut summary = Self::default();
-        ledger.iterations().into_iter().for_each(|iteration| summary.add(iteration));
+        ledger.iterations().into_iter().for_each(|iteration| summary.add(iteration, ledger));
         summary.leave_open(ruled_out(ledger));
         summary
     }
 
-    fn add(&mut self, Iteration { unit, end }: Iteration<'_>) {
+    fn add(&mut self, Iteration { unit, end, .. }: Iteration<'_>, ledger: Ledger<'_>) {
         match end {
             End::Undone { .. } => self.leave_open([format!("{unit}: written, then undone")]),
             End::Done(done) => {
@@ -62,7 +64,7 @@ impl Summary {
                         self.suspected_bugs.extend(net.suspected_bugs.iter().cloned());
                         self.leave_open(net.unprotected.iter().map(|remark| format!("{remark} (unprotected)")));
                     }
-                    Proposal::Change(_, judgement) => {
+                    Proposal::Change(job, judgement) => {
                         let made = review.items.iter().filter(|item| item.left_out.is_none());
                         let items = made.map(|item| item.what.clone()).collect();
                         self.changes.push(Changed {
@@ -70,6 +72,7 @@ impl Summary {
                             items,
                             files: write.paths(),
                             verdict: judgement.verdict,
+                            intended: intended(ledger, job),
                         });
                     }
                 }
@@ -85,6 +88,17 @@ impl Summary {
             }
         }
     }
+}
+
+fn intended(ledger: Ledger<'_>, job: &JudgeJob) -> Vec<String> {
+    let reported = || {
+        ledger.messages().rev().flat_map(|message| match &message.body {
+            Body::Judgement(judgement) => judgement.differences.as_slice(),
+            _ => &[],
+        })
+    };
+    let difference = |key| reported().find(|difference| difference.key.as_ref() == Some(key));
+    job.intended.iter().flatten().filter_map(difference).map(ToString::to_string).collect()
 }
 
 /// Each counterexample that the job after it was told to pass over.

@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::code::Place;
+use crate::change::FileChange;
+use crate::code::{Place, Target};
+use crate::jobs::Difference;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -34,4 +36,27 @@ pub struct Suggestion {
     pub name: String,
     /// What in the code shows that this name fits.
     pub evidence: String,
+}
+
+/// Asks the advisor for a patch, and the person if the advisor has none.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PatchQuestion {
+    pub title: String,
+    /// What the patch is to do.
+    pub brief: Vec<String>,
+    /// Where it applies. It may touch other files too.
+    pub files: Vec<String>,
+    pub out_of_bounds: Vec<Target>,
+    /// With any, the patch is to these failing tests and to nothing else. With none, it is to no test.
+    pub tests: Vec<Difference>,
+    /// Why the last patch was sent back.
+    pub objections: Vec<String>,
+}
+
+/// A patch that has been read, and held to its question.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Patch {
+    pub changes: Vec<FileChange>,
 }

@@ -1,13 +1,15 @@
 //! What the lab is asked to run, and what it reports.
 
+use std::fmt::{self, Display};
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::change::FileChange;
-use crate::code::{Remark, Renamed};
+use crate::code::{Remark, Renamed, Target};
 
 /// Build characterisation tests for one file.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PinJob {
     pub path: String,
@@ -15,6 +17,9 @@ pub struct PinJob {
     pub symbols: Vec<String>,
     /// Nets rejected so far. Each attempt searches other inputs.
     pub attempt: u32,
+    /// Pin what this command does, for a file in a language that cannot be probed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -44,7 +49,7 @@ pub struct Tally {
 }
 
 /// Compare the project as it is with the project after `changes`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct JudgeJob {
     /// Source edits, and the test edits that stage 1 made for them.
@@ -55,6 +60,12 @@ pub struct JudgeJob {
     /// The `path` of each counterexample that the person ruled out.
     #[serde(default)]
     pub impossible: Vec<String>,
+    /// Whether the edits come from a patch, which has met no preconditions.
+    #[serde(default)]
+    pub by_patch: bool,
+    /// Only for a change of behaviour: the `key` of each difference that the person ruled intended.
+    #[serde(default)]
+    pub intended: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -82,6 +93,26 @@ pub struct Judgement {
     pub counterexample: Option<Counterexample>,
     /// The pinned tests and the project's own, after the change.
     pub tests: TestRun,
+    /// Only for a change of behaviour: some that are not yet ruled on, and the tests that now fail.
+    #[serde(default)]
+    pub differences: Vec<Difference>,
+    /// The job's edits to tests, with failing tests made to expect what the code now does, where they can be.
+    #[serde(default)]
+    pub revised: Vec<FileChange>,
+}
+
+/// One behaviour that a change alters.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Difference {
+    /// A call, a name or a test.
+    pub what: String,
+    pub before: String,
+    pub after: String,
+    /// Stands for the inputs that differ in this way. A failing test has none.
+    pub key: Option<String>,
+    /// The failing test, as far as it can be found.
+    pub test: Option<Target>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -110,6 +141,13 @@ pub struct TestRun {
     /// Only the project's own tests fail, and they do so without the pinned files too.
     #[serde(default)]
     pub red_without_pinned: bool,
+}
+
+impl Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = |text: &str| text.trim().replace('\n', "; ");
+        write!(f, "{} (before: {}; after: {})", line(&self.what), line(&self.before), line(&self.after))
+    }
 }
 
 impl TestRun {

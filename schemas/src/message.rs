@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
+use crate::advice::{Patch, PatchQuestion};
 use crate::jobs::{JudgeJob, Judgement, Net, PinJob, TestRun};
 use crate::needs::{
     Advice, AdviceRequest, Agenda, Answers, Decision, Done, Questions, Request, Review, Task, TestEdits, TestJob,
@@ -118,6 +119,8 @@ kinds! {
     "answers" Answers(Answers),
     "advise" Advise(AdviceRequest),
     "advice" Advice(Advice),
+    "want_patch" WantPatch(PatchQuestion),
+    "patch" Patch(Patch),
     "review" Review(Review),
     "decision" Decision(Decision),
     "task" Task(Task),
@@ -128,7 +131,7 @@ kinds! {
     "judgement" Judgement(Judgement),
     "test" Test(TestJob),
     "test_run" TestRun(TestRun),
-    // Any job may be allowed, declined or fail.
+    // Any job may be allowed, declined or fail. So may a patch, but for the first.
     "consent" Consent(Nothing),
     "declined" Declined(Nothing),
     "failed" Failed(Failure),
@@ -147,7 +150,8 @@ impl Body {
     }
 
     pub fn is_need(&self) -> bool {
-        self.is_job() || matches!(self, Self::Ask(_) | Self::Advise(_) | Self::Review(_) | Self::Task(_))
+        self.is_job()
+            || matches!(self, Self::Ask(_) | Self::Advise(_) | Self::WantPatch(_) | Self::Review(_) | Self::Task(_))
     }
 
     pub fn to_json(&self) -> serde_json::Value {

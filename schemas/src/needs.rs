@@ -10,6 +10,7 @@ use crate::Failure;
 use crate::advice::{NameQuestion, Suggestion};
 use crate::change::FileChange;
 use crate::code::{Refactoring, Renamed, Target};
+use crate::jobs::Difference;
 
 /// A piece of a stage's work. It takes one iteration or several rounds, each with at most one write.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -153,18 +154,25 @@ pub enum Ruling {
 }
 
 /// Asks stage 1 for the edits to tests that another stage's work needs.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Task {
     pub scope: Scope,
     pub refactorings: Vec<Refactoring>,
     pub renamed: Vec<Renamed>,
+    /// For `expectations`: the failing tests that the person ruled intended, and the lab's or their own edits to those.
+    #[serde(default)]
+    pub intended: Vec<Difference>,
+    #[serde(default)]
+    pub proposed: Vec<FileChange>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Scope {
+    #[default]
     NamesOnly,
+    Expectations,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

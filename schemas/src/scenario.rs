@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use toml::de::{DeTable, DeValue};
 
-use crate::jobs::{Counterexample, Verdict};
+use crate::jobs::{Counterexample, Difference, Verdict};
 use crate::session::State;
 use crate::{Exit, Failure};
 
@@ -29,6 +29,8 @@ pub struct Scenario {
     pub files: Files,
     /// The advisor's suggestions, by today's name or literal.
     pub names: BTreeMap<String, String>,
+    /// The advisor's patches, as unified diffs, by a text in the title of the request.
+    pub patches: BTreeMap<String, String>,
     /// The lab's replies. The first that fits a job is given.
     pub lab: Vec<LabReply>,
     /// Changes to the replies of the real stages. Each that fits is made.
@@ -43,12 +45,15 @@ pub struct LabReply {
     /// It fits only a job whose JSON has this text.
     #[serde(default)]
     pub when: String,
-    /// For `pin`, the files of the net.
+    /// For `pin`, the files of the net. For `judge`, tests as they are revised for a change of behaviour.
     #[serde(default)]
     pub tests: Files,
     /// For `judge`. By default `same`.
     pub verdict: Option<Verdict>,
     pub counterexample: Option<Counterexample>,
+    /// For `judge`, what a change of behaviour alters.
+    #[serde(default)]
+    pub differences: Vec<Difference>,
     /// The names of the tests that fail.
     #[serde(default)]
     pub red: Vec<String>,
@@ -92,7 +97,8 @@ pub struct Step {
     pub edit: Files,
     /// What follows `refactor`. `DIGEST` is the digest shown last, and `EARLIER` the one before.
     pub command: String,
-    /// What the person does at the command's prompts: `approve`, `skip`, `pause`, `abort`, or an answer as `ID=VALUE`.
+    /// What the person does at the command's prompts: `approve`, `skip`, `pause`, `abort`, an answer as `ID=VALUE`,
+    /// or `patch=FILE`.
     pub prompts: Vec<String>,
     /// The process dies in this phase, before what comes of it is journalled.
     pub dies_while: Option<String>,

@@ -22,6 +22,9 @@ pub struct Opening {
     pub frameworks: Vec<String>,
     /// The contents of `refactor.toml`, if there is one.
     pub project_file: Option<Digest>,
+    /// The nets around whole programs that the project has, if a target is in a language that cannot be probed.
+    #[serde(default)]
+    pub nets: Vec<String>,
 }
 
 /// Stage 0's report.
@@ -69,6 +72,9 @@ pub struct Frozen {
 pub struct Gate {
     /// Whether the `stages` setting leaves this stage out.
     pub skipped: bool,
+    /// Whether the goal has no stage after this one.
+    #[serde(default)]
+    pub is_last: bool,
 }
 
 /// A finished write. The session stores the contents of both sides.

@@ -18,7 +18,7 @@ pub type Given = BTreeMap<String, Value>;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    pub goal: String,
+    pub goal: Goal,
     pub run: Run,
     pub approval: Approval,
     pub granularity: Granularity,
@@ -32,6 +32,16 @@ pub struct Settings {
     pub resume_window: String,
     pub seed: u32,
     pub harness: Harness,
+    /// The guidelines of each of the project's own steps, by its name.
+    pub own_steps: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Goal {
+    Refactor,
+    Change,
+    Both,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -69,7 +79,7 @@ impl Default for Settings {
     /// A session always asks for `run`, and fills in `steps` and `test_framework` from what there is.
     fn default() -> Self {
         Self {
-            goal: "refactor".into(),
+            goal: Goal::Refactor,
             run: Run::Manual,
             approval: Approval::Each,
             granularity: Granularity::Auto,
@@ -83,6 +93,7 @@ impl Default for Settings {
             resume_window: "1h".into(),
             seed: 0,
             harness: Harness { protect: vec!["main".into()] },
+            own_steps: BTreeMap::new(),
         }
     }
 }
@@ -92,6 +103,10 @@ impl Settings {
     pub fn with(given: &Given) -> Result<Self, String> {
         let mut all = json!(Self::default());
         for (key, value) in given {
+            if let Some(name) = key.strip_prefix(OWN_STEP) {
+                all["own_steps"][name] = value.clone();
+                continue;
+            }
             let slot = all.pointer_mut(&format!("/{}", key.replace('.', "/")));
             *slot.ok_or_else(|| format!("`{key}` is not a setting"))? = value.clone();
         }
@@ -107,26 +122,40 @@ impl Settings {
     }
 }
 
+/// How the key of one of the project's own steps begins.
+const OWN_STEP: &str = "own_steps.";
+/// The step that a change of behaviour goes by.
+pub const CHANGE: &str = "change";
+
 /// The values that depend on what is registered.
+#[derive(Clone)]
 pub struct Vocabulary {
     pub steps: Vec<String>,
     pub frameworks: Vec<String>,
 }
 
-const NOT_BUILT: &[(&str, &[&str])] = &[
-    ("goal", &["change", "both"]),
-    ("advisor", &["claude", "anthropic", "openai", "host"]),
-    ("steps", &["dependencies", "flatten", "extract"]),
-];
+const NOT_BUILT: &[(&str, &[&str])] =
+    &[("advisor", &["claude", "anthropic", "openai", "host"]), ("steps", &["dependencies", "flatten", "extract"])];
 
 impl Vocabulary {
+    /// With the own steps that `keys` define.
+    pub fn knowing<'a>(&self, keys: impl IntoIterator<Item = &'a String>) -> Self {
+        let own = keys.into_iter().filter_map(|key| key.strip_prefix(OWN_STEP)).map(String::from);
+        let own = own.filter(|name| !self.steps.contains(name));
+        Self { steps: self.steps.iter().cloned().chain(own).collect(), ..self.clone() }
+    }
+
     /// The values of a key. With none, any value of the right type will do.
     pub fn choices(&self, key: &str) -> Vec<Choice> {
         let bare = |names: &[String]| Choice::list(&names.iter().map(|name| (name.as_str(), "")).collect::<Vec<_>>());
         Choice::list(match key {
             "steps" => return bare(&self.steps),
             "test_framework" => return bare(&self.frameworks),
-            "goal" => &[("refactor", "change the structure and keep the behaviour")],
+            "goal" => &[
+                ("refactor", "change the structure and keep the behaviour"),
+                ("change", "make one change of behaviour, which I describe"),
+                ("both", "make that change, then refactor the result"),
+            ],
             "advisor" => &[("builtin", "names from evidence in the code")],
             "run" => &[
                 ("sandbox", "freely, confined to a scratch copy"),
@@ -144,7 +173,7 @@ impl Vocabulary {
                 ("module", "each file as a whole"),
                 ("ask", "ask me for each file"),
             ],
-            "stages" => &[("1", "pin today's behaviour with tests"), ("2", "refactor")],
+            "stages" => &[("1", "pin today's behaviour with tests"), ("2", "change the code")],
             _ => &[],
         })
     }
@@ -161,8 +190,11 @@ impl Vocabulary {
         };
         let spans = DeTable::parse(text).map_err(syntax)?;
         let given = flatten(toml::from_str(text).map_err(syntax)?);
+        let with_own = self.knowing(given.keys());
         for (key, value) in &given {
-            self.check(key, value).map_err(|problem| bad(line_at(offset_of(spans.get_ref(), key)), &problem))?;
+            (if key == "steps" { &with_own } else { self })
+                .check(key, value)
+                .map_err(|problem| bad(line_at(offset_of(spans.get_ref(), key)), &problem))?;
         }
         Ok(given)
     }
@@ -188,6 +220,12 @@ impl Vocabulary {
     }
 
     fn check(&self, key: &str, value: &Value) -> Result<(), String> {
+        if let Some(name) = key.strip_prefix(OWN_STEP) {
+            return self.check_own_step(name, value);
+        }
+        if key == "own_steps" {
+            return Err("`own_steps` is a table, with a line NAME = \"guidelines\" for each step.".into());
+        }
         let keys = Settings::default().given();
         if !keys.contains_key(key) {
             return Err(format!("`{key}` is not a setting. The nearest is `{}`.", nearest(key, keys.keys())));
@@ -215,6 +253,18 @@ impl Vocabulary {
             return Err(format!("`resume_window` must be a length of time, such as `90m`, and is {value}."));
         }
         Ok(())
+    }
+
+    fn check_own_step(&self, name: &str, guidelines: &Value) -> Result<(), String> {
+        if !name.starts_with(char::is_alphabetic) || !name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
+            Err(format!("`{name}` cannot be the name of a step. Write one word, as in logging = \"guidelines\"."))
+        } else if name == CHANGE || self.steps.iter().any(|step| step == name) {
+            Err(format!("`{name}` is a built-in step, so give yours another name."))
+        } else if guidelines.as_str().is_none_or(|text| text.trim().is_empty()) {
+            Err(format!("The step `{name}` needs its guidelines, as text."))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -268,6 +318,13 @@ mod tests {
             ("test_dir = '../t'", "f:1: `test_dir` must be a folder inside"),
             ("resume_window = 'soon'", "f:1: `resume_window` must be"),
             ("seed = 1\nrun = ", "f:2: "),
+            ("[own_steps]\nnaming = 'Ours.'", "f:2: `naming` is a built-in step"),
+            ("[own_steps]\nlogs = ' '", "f:2: The step `logs` needs its guidelines"),
+            ("[own_steps]\n'a,b' = 'Ours.'", "f:2: `a,b` cannot be the name"),
+            (
+                "steps = ['log']\n[own_steps]\nlogs = 'Ours.'",
+                "f:1: `log` is not a value of `steps`. The nearest is `logs`",
+            ),
         ] {
             let cause = vocabulary().read_file("f", text.as_bytes()).unwrap_err().cause;
             assert!(cause.starts_with(wanted), "{cause}");

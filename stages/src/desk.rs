@@ -2,14 +2,14 @@
 //! a need that has been met returns its journalled reply, and the first one that has not suspends the stage.
 
 use refactor_engine::Project;
-use refactor_schemas::advice::{NameQuestion, Suggestion};
+use refactor_schemas::advice::{NameQuestion, PatchQuestion, Suggestion};
 use refactor_schemas::change::FileChange;
 use refactor_schemas::jobs::{JudgeJob, Judgement, Net, PinJob};
 use refactor_schemas::message::Body;
 use refactor_schemas::needs::{AdviceRequest, Answers, Decision, Questions, Review, Task};
 use refactor_schemas::{Digest, Exit, Failure};
 
-use crate::Call;
+use crate::{Call, Reads};
 
 /// A need of the current iteration, and its reply.
 #[derive(Debug, Clone)]
@@ -42,11 +42,33 @@ pub(crate) struct Desk<'a> {
     pub call: &'a Call<'a>,
     pub project: &'a Project,
     unused: Vec<&'a Exchange>,
+    /// Files that the engine has not read.
+    relied_on: Reads,
 }
 
 impl<'a> Desk<'a> {
     pub fn new(call: &'a Call<'a>, project: &'a Project) -> Self {
-        Self { call, project, unused: call.exchanges.iter().collect() }
+        Self { call, project, unused: call.exchanges.iter().collect(), relied_on: Reads::new() }
+    }
+
+    /// From here on, a change to these files voids what is asked.
+    pub fn rely_on<'p>(&mut self, paths: impl IntoIterator<Item = &'p String>) {
+        let read = |path: &String| Some((path.clone(), Digest::of(std::fs::read(self.call.root.join(path)).ok()?)));
+        self.relied_on.extend(paths.into_iter().filter_map(read));
+    }
+
+    pub fn reads(&self) -> Reads {
+        self.relied_on.clone().into_iter().chain(self.project.files_read()).collect()
+    }
+
+    /// Nothing if neither the advisor nor the person gives one.
+    pub fn patch(&mut self, question: PatchQuestion) -> Result<Option<&'a [FileChange]>, Stop> {
+        self.rely_on(&question.files);
+        match &self.need(Body::WantPatch(question))?.reply {
+            Body::Patch(patch) => Ok(Some(&patch.changes)),
+            Body::Declined(_) => Ok(None),
+            other => Err(misfit(other)),
+        }
     }
 
     pub fn ask(&mut self, questions: Questions) -> Result<&'a Answers, Stop> {
@@ -97,7 +119,7 @@ impl<'a> Desk<'a> {
     /// Each reply is used once, so the same plan after a rejection is put to the person again. It holds only for
     /// the files as they were read, except that a question carries its own context and is never asked twice.
     fn need(&mut self, need: Body) -> Result<&'a Exchange, Stop> {
-        let reads = Digest::of_json(&self.project.files_read());
+        let reads = Digest::of_json(&self.reads());
         let fits = |met: &&Exchange| met.need == need && (met.reads == reads || matches!(need, Body::Ask(_)));
         match self.unused.iter().position(fits) {
             Some(index) => Ok(self.unused.remove(index)),

@@ -10,20 +10,21 @@ pub mod steps;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-pub use change::{stops, what_went_wrong};
+pub use change::{ruled_intended, stops, what_went_wrong};
 pub use desk::Exchange;
 use desk::{Desk, Stop};
 use refactor_engine::Project;
-use refactor_languages::language_of;
 use refactor_schemas::code::{Renamed, Target};
 use refactor_schemas::message::Body;
-use refactor_schemas::needs::{Agenda, Task, Unit};
+use refactor_schemas::needs::{Agenda, Done, Task, Unit};
 use refactor_schemas::settings::Settings;
 use refactor_schemas::{Digest, Failure};
 
 /// The only stage that writes tests.
 pub const CHARACTERISE: u8 = 1;
-pub const LAST_STAGE: u8 = 2;
+pub const CHANGE: u8 = 2;
+/// Only the goal `both` gets this far.
+pub const LAST_STAGE: u8 = 3;
 
 pub struct Call<'a> {
     pub root: &'a Path,
@@ -46,10 +47,12 @@ pub enum Work<'a> {
 pub struct Earlier {
     pub targets: Vec<Target>,
     pub finished: Vec<Unit>,
-    /// The test files that the session wrote.
+    /// The test files that the session wrote, and the nets around whole programs that it found.
     pub pinned: Vec<String>,
     /// Source files for which every attempt at a net failed.
     pub unpinnable: BTreeSet<String>,
+    /// Those of them that now have a switch to a new path.
+    pub wrapped: Vec<String>,
     /// The renames of each write, oldest first.
     pub renamed: Vec<Vec<Renamed>>,
     /// Each write after which its unit went on, with what that round passed over.
@@ -71,20 +74,20 @@ pub fn reply_to(call: &Call<'_>) -> Result<(Body, Reads), Failure> {
     let reply = match (call.stage, call.work) {
         (_, Work::Task(task)) => Ok(Body::TestEdits(characterise::edit_tests(desk, task))),
         (CHARACTERISE, Work::Agenda) => characterise::agenda(desk).map(agenda),
-        (CHARACTERISE, Work::Unit(unit)) => characterise::pin(desk, &unit.target).map(Body::Done),
+        (CHARACTERISE, Work::Unit(unit)) => characterise::pin(desk, unit).map(Body::Done),
         (_, Work::Agenda) => Ok(agenda(change::agenda(call))),
         (_, Work::Unit(unit)) => change::refactor(desk, unit).map(Body::Done),
     };
     match reply {
-        Ok(body) => Ok((body, project.files_read())),
-        Err(Stop::Needs(need)) => Ok((*need, project.files_read())),
+        Ok(body) => Ok((body, desk.reads())),
+        Err(Stop::Needs(need)) => Ok((*need, desk.reads())),
         Err(Stop::Failed(failure)) => Err(failure),
     }
 }
 
 impl Earlier {
     pub fn is_test(&self, path: &str) -> bool {
-        self.pinned.iter().any(|pinned| pinned == path) || language_of(path).is_some_and(|known| known.is_test(path))
+        self.pinned.iter().any(|pinned| pinned == path) || refactor_languages::is_test(path)
     }
 
     fn rounds_of<'a>(&'a self, unit: &'a Unit) -> impl Iterator<Item = &'a Vec<String>> {
@@ -102,6 +105,11 @@ impl Earlier {
         }
         Target { path: target.path.clone(), symbol }
     }
+}
+
+/// The end of an iteration that leaves one thing open.
+fn left_open(what: String) -> Done {
+    Done { open: vec![what], failure: None }
 }
 
 /// "1 file", "2 files".

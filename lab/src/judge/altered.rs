@@ -117,7 +117,7 @@ impl Altered {
     }
 }
 
-fn contents(root: &Path, path: &str) -> Result<Option<Vec<u8>>, Failure> {
+pub(super) fn contents(root: &Path, path: &str) -> Result<Option<Vec<u8>>, Failure> {
     let path = root.join(path);
     match fs::read(&path) {
         Ok(bytes) => Ok(Some(bytes)),

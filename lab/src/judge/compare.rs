@@ -31,6 +31,8 @@ pub struct Evidence {
     pub counterexample: Option<Counterexample>,
     /// Paths through the change that the person has ruled out.
     pub impossible: Vec<String>,
+    /// Whether those paths are ones on which behaviour is meant to differ.
+    pub are_intended: bool,
     inputs: u32,
     /// How many inputs ran each site, by whether it is of the old version and its number there.
     runs: HashMap<(bool, usize), u32>,
@@ -116,13 +118,15 @@ impl Evidence {
             doubts,
             counterexample,
             tests: TestRun::default(),
+            differences: Vec::new(),
+            revised: Vec::new(),
         }
     }
 }
 
 impl Pair<'_> {
     pub fn compare(&self, edit: &Edit, evidence: &mut Evidence, seed: u64) -> Result<(), Failure> {
-        evidence.counterexample = self.broken_interface();
+        evidence.counterexample = self.broken_interface(&evidence.impossible);
         evidence.count(&self.old.import_hits, &self.new.import_hits);
         let description = Description { sites: edit.sites.clone(), ..self.merged() };
         let inputs = Inputs::new(&description);
@@ -201,8 +205,14 @@ impl Pair<'_> {
                 }
             }
             Some(_) if shows_behaviour && evidence.impossible.contains(&edit.path(&old.hits, &new.hits)) => {
-                evidence
-                    .doubt("The versions differ on inputs like those that were ruled out as impossible.", String::new);
+                if evidence.are_intended {
+                    evidence.count(&old.hits, &new.hits);
+                } else {
+                    evidence.doubt(
+                        "The versions differ on inputs like those that were ruled out as impossible.",
+                        String::new,
+                    );
+                }
             }
             Some(_) if shows_behaviour && evidence.replays < MOST_REPLAYS => {
                 evidence.replays += 1;

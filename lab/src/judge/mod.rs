@@ -2,8 +2,10 @@
 
 mod altered;
 mod compare;
+mod differences;
 mod edit;
 mod pair;
+mod revise;
 mod role;
 mod scope;
 mod tests;
@@ -19,13 +21,13 @@ use compare::Evidence;
 use edit::Edit;
 use pair::Pair;
 use refactor_engine::Project;
-use refactor_languages::{Language, language_of};
+use refactor_languages::{Language, is_test, language_of};
 use refactor_schemas::code::Renamed;
 use refactor_schemas::jobs::{JudgeJob, Judgement, Verdict};
 use refactor_schemas::{Exit, Failure};
 
 use role::Role;
-use tests::Tests;
+use tests::{Outcome, Tests};
 
 use crate::bench::Subject;
 use crate::suite::nothing_to_run;
@@ -40,7 +42,9 @@ struct Versions<'v> {
     sources: Vec<String>,
     renamed: &'v [Renamed],
     /// The paths of counterexamples that the person ruled out.
-    impossible: &'v [String],
+    impossible: Vec<String>,
+    /// Whether they stand for differences that are meant.
+    are_intended: bool,
     deadline: Instant,
 }
 
@@ -48,8 +52,18 @@ impl Lab {
     pub fn judge(&self, job: &JudgeJob) -> Result<Judgement, Failure> {
         let files: Vec<_> =
             job.changes.iter().map(|change| Altered::by(&self.root, change)).collect::<Result<_, _>>()?;
-        let roles = role::of_each(&self.root, &files, &job.pinned);
-        self.verdict(&Tests::of_session(self, &files, &roles, &job.pinned), &job.renamed, &job.impossible)
+        let tests = files.iter().map(|file| file.path.clone()).filter(|path| is_test(path));
+        let roles = role::of_each(&self.root, &files, &job.pinned.iter().cloned().chain(tests).collect::<Vec<_>>());
+        let tests = Tests::of_session(self, &files, &roles, &job.pinned);
+        let mut judgement = match &job.intended {
+            Some(intended) => self.differences(&tests, job, intended)?,
+            None => self.verdict(&tests, &job.renamed, &job.impossible)?,
+        };
+        let has_net = !job.pinned.is_empty() || !self.test_command.trim().is_empty();
+        if has_net && judgement.tests.green && roles.contains(&Role::Data) && tests.miss_data()? {
+            judgement.doubts.push("The tests pass even with that broken, so they say nothing about it.".into());
+        }
+        Ok(judgement)
     }
 
     /// The verdict on a change that was made outside a session. If `detects_suite`, `test_command` is not set.
@@ -68,39 +82,45 @@ impl Lab {
         Ok(judgement)
     }
 
-    fn verdict(&self, tests: &Tests, renamed: &[Renamed], impossible: &[String]) -> Result<Judgement, Failure> {
+    fn versions<'v>(
+        &self,
+        tests: &Tests,
+        renamed: &'v [Renamed],
+        impossible: &[String],
+    ) -> Result<Versions<'v>, Failure> {
         let old = copy_with(&self.root, tests.files, |file| file.before.as_deref())?;
         let new = copy_with(&self.root, tests.files, |file| file.after.as_deref())?;
         let sources = tests.with_role(Role::Source).map(|file| file.path.clone()).collect();
-        let versions = Versions {
+        Ok(Versions {
             old: Arc::new(old),
             new: Arc::new(new),
             sources,
             renamed,
-            impossible,
+            impossible: impossible.to_vec(),
+            are_intended: false,
             deadline: Instant::now() + self.budget,
-        };
-        let (outcome, judgement) = thread::scope(|scope| {
+        })
+    }
+
+    fn verdict(&self, tests: &Tests, renamed: &[Renamed], impossible: &[String]) -> Result<Judgement, Failure> {
+        let (outcome, judgement) = self.try_both_ways(tests, &self.versions(tests, renamed, impossible)?)?;
+        let doubt =
+            (!impossible.is_empty()).then_some("Behaviour differs on inputs that were ruled out as impossible.");
+        Ok(concluded(judgement, tests, &outcome, doubt))
+    }
+
+    fn try_both_ways(&self, tests: &Tests, versions: &Versions) -> Result<(Outcome, Judgement), Failure> {
+        thread::scope(|scope| {
             let outcome = scope.spawn(|| tests.outcome());
-            let judgement = self.compare_versions(&versions);
-            (outcome.join().expect("running tests does not panic"), judgement)
-        });
-        let (outcome, mut judgement) = (outcome?, judgement?);
-        let unrunnable = |file: &Altered| format!("{} changed, and it is not code that can be run.", file.path);
-        judgement.doubts.extend(tests.with_role(Role::Data).map(unrunnable).chain(outcome.doubts));
-        if !impossible.is_empty() {
-            judgement.doubts.push("Behaviour differs on inputs that were ruled out as impossible.".into());
-        }
-        judgement.tests = outcome.run;
-        let differs = judgement.counterexample.is_some() || outcome.are_newly_red;
-        judgement.verdict = if differs { Verdict::Differs } else { same_if_proven(&judgement) };
-        Ok(judgement)
+            let judgement = self.compare_versions(versions);
+            Ok((outcome.join().expect("running tests does not panic")?, judgement?))
+        })
     }
 
     /// Drives each changed file, then the files that use it where they can add anything.
     fn compare_versions(&self, versions: &Versions) -> Result<Judgement, Failure> {
         let mut evidence = Evidence::default();
-        evidence.impossible = versions.impossible.to_vec();
+        (evidence.impossible, evidence.are_intended) = (versions.impossible.clone(), versions.are_intended);
         let unparsed = versions.weigh_added_and_deleted(&mut evidence);
         let (mut traced, mut edit) = (versions.sources.clone(), None::<Edit>);
         traced.retain(|path| !unparsed.contains(path));
@@ -156,6 +176,16 @@ impl Lab {
         }
         Ok(None)
     }
+}
+
+fn concluded(mut judgement: Judgement, tests: &Tests, outcome: &Outcome, doubt: Option<&str>) -> Judgement {
+    let unrunnable = |file: &Altered| format!("{} changed, and it is not code that inputs can be tried on.", file.path);
+    judgement.doubts.extend(tests.with_role(Role::Data).map(unrunnable).chain(outcome.doubts.clone()));
+    judgement.doubts.extend(doubt.map(Into::into));
+    judgement.tests = outcome.run.clone();
+    let differs = judgement.counterexample.is_some() || outcome.are_newly_red;
+    judgement.verdict = if differs { Verdict::Differs } else { same_if_proven(&judgement) };
+    judgement
 }
 
 fn same_if_proven(judgement: &Judgement) -> Verdict {

@@ -80,15 +80,18 @@ impl<'p> Pair<'p> {
     }
 
     /// A public name that is gone or has another value, or a call that could be written before and cannot now.
-    pub fn broken_interface(&self) -> Option<Counterexample> {
+    /// Those whose code is among `set_aside` are passed over.
+    pub fn broken_interface(&self, set_aside: &[String]) -> Option<Counterexample> {
         let (old, new) = (&self.old.description, &self.new.description);
+        let shown = |code: &str| code.replacen(':', ".", 1);
+        let is_open = |code: &str| !set_aside.contains(&shown(code));
         let broken = |code: &str, before: String, after: String| Counterexample {
             path: String::new(),
-            code: code.replacen(':', ".", 1),
+            code: shown(code),
             before,
             after,
         };
-        for entry in old.entries.iter().filter(|entry| entry.is_offered()) {
+        for entry in old.entries.iter().filter(|entry| entry.is_offered() && is_open(&entry.id)) {
             let Some((_, names)) = self.counterparts.get(&entry.id) else {
                 return Some(broken(&entry.id, "exists".into(), "is gone".into()));
             };
@@ -101,10 +104,10 @@ impl<'p> Pair<'p> {
             old.names.get(*name).map_or(is_entry, |name| !name.incidental)
         };
         let is_lost = |name: &&String| !new.exports.contains(&self.new_dotted(name)) && !new.exports.contains(name);
-        if let Some(name) = old.exports.iter().filter(is_own).find(is_lost) {
+        if let Some(name) = old.exports.iter().filter(is_own).filter(|name| is_open(name)).find(is_lost) {
             return Some(broken(name, "is exported".into(), "is gone".into()));
         }
-        old.names.iter().filter(|(_, name)| !name.incidental).find_map(|(name, before)| {
+        old.names.iter().filter(|(code, name)| !name.incidental && is_open(code)).find_map(|(name, before)| {
             let new_name = self.new_dotted(name);
             let is_callable = || new.entries.iter().any(|entry| entry.id.ends_with(&format!(":{new_name}")));
             let has_moved =

@@ -6,7 +6,8 @@ use std::path::Path;
 use refactor_languages::language_of;
 
 use super::altered::{Altered, Change, files_in, text, text_in};
-use crate::detect::TEST_FOLDERS;
+use crate::Lab;
+use crate::detect::{TEST_FOLDERS, own_files};
 use crate::neighbours::has_word;
 use crate::program::is_program_net;
 
@@ -31,6 +32,18 @@ pub enum Role {
 impl Change {
     pub fn is_only_documentation(&self, root: &Path) -> bool {
         self.opaque.is_empty() && of_each(root, &self.files, &[]).iter().all(|role| *role == Role::Document)
+    }
+}
+
+impl Lab {
+    /// The files under a folder that may be code in a language that has no probe.
+    pub fn other_sources(root: &Path, folder: &str) -> Vec<String> {
+        let is_text = |path: &String| std::fs::read(root.join(path)).is_ok_and(|bytes| !bytes.contains(&0));
+        let inside = own_files(root).filter(|path| Path::new(path).starts_with(folder) && !is_prose(path));
+        inside
+            .filter(|path| language_of(path).is_none() && !refactor_languages::is_test(path))
+            .filter(is_text)
+            .collect()
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use refactor_engine::only_names_changed;
 use refactor_languages::LANGUAGES;
 use refactor_schemas::Failure;
+use refactor_schemas::change::FileChange;
 use refactor_schemas::code::Renamed;
 use refactor_schemas::jobs::TestRun;
 
@@ -24,6 +25,9 @@ pub struct Outcome {
     /// After the change.
     pub run: TestRun,
     pub are_newly_red: bool,
+    /// The names of those that passed before, and whether they are pinned ones.
+    pub newly_failed: Vec<String>,
+    pub pinned_are_red: bool,
     pub doubts: Vec<String>,
 }
 
@@ -96,6 +100,7 @@ impl<'t> Tests<'t> {
             let run = |code| self.lab.run_test_files(&self.copy(code, true)?, &self.pinned, &[]);
             outcome.run = run(Code::New)?;
             if !outcome.run.green {
+                outcome.pinned_are_red = true;
                 self.blame(&run(Code::Old)?, &run, &mut outcome)?;
                 return Ok(outcome);
             }
@@ -151,6 +156,16 @@ impl<'t> Tests<'t> {
         Ok(())
     }
 
+    /// Whether the tests pass even with the changed files broken that no probe can run.
+    pub fn miss_data(&self) -> Result<bool, Failure> {
+        let broken = |file: &Altered| {
+            let is_data = self.with_role(Role::Data).any(|other| other.path == file.path);
+            let after = if is_data { BROKEN } else { file.after.as_deref().unwrap_or_default() };
+            FileChange::between(&file.path, file.before.as_deref(), after)
+        };
+        Ok(self.lab.run_tests(&self.files.iter().map(broken).collect::<Vec<_>>(), &self.pinned)?.green)
+    }
+
     /// A detected suite is that of the old version, so that deleting it does not hide it.
     fn command(&self) -> Result<String, Failure> {
         if !self.detects_suite {
@@ -185,6 +200,8 @@ impl<'t> Tests<'t> {
             outcome.doubts.push("The old tests fail, perhaps only because they use the old names.".into());
         } else if is_redder(&run(Code::New)?) {
             outcome.are_newly_red = true;
+            outcome.newly_failed =
+                outcome.run.failed.iter().filter(|name| !before.failed.contains(name)).cloned().collect();
         } else {
             outcome.doubts.push("The tests failed once after the change, and not a second time.".into());
         }

@@ -37,7 +37,10 @@ pub struct MutantRuns {
 
 impl Lab {
     pub fn pin(&self, job: &PinJob) -> Result<Net, Failure> {
-        self.pin_from(job, &Recording::default()).map(|(net, _)| net)
+        match &job.command {
+            Some(command) => self.pin_program(".", command),
+            None => self.pin_from(job, &Recording::default()).map(|(net, _)| net),
+        }
     }
 
     /// The search starts from the recorded calls.

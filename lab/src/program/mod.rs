@@ -78,6 +78,19 @@ impl Lab {
         Ok(all)
     }
 
+    /// What a net in the copy expects, and what it would expect if it were pinned now.
+    pub(crate) fn update_program_net(&self, scratch: &Scratch, path: &str) -> Result<(Seen, Seen), Failure> {
+        let script = scratch.project().join(path);
+        let expected = read_folder(&script.with_extension(""))?;
+        sandbox::run(
+            scratch,
+            &launch(&script, &["--update"], environment(0)),
+            self.permits.offline(),
+            PINNED_DEADLINE,
+        )?;
+        Ok((expected, read_folder(&script.with_extension(""))?))
+    }
+
     fn check_command(&self, command: &str) -> Result<(), Failure> {
         if command.trim().is_empty() {
             return Err(Failure::new(Exit::BadInput, "The command is empty.", "Give a line that runs the program."));

@@ -18,6 +18,8 @@ pub trait Probing: Sync {
     fn launch(&self, interpreter: &Path, tools: &Path) -> Launch;
     /// Variables under which a program appends a line to `log` for each call into `paths`: the call, as a `Case`.
     fn recorder(&self, copy: &Path, tools: &Path, paths: &[String], log: &Path) -> Vec<(String, String)>;
+    /// Takes one step in revising the tests that `failed.json` in the tools folder names, as `paths` and `failed`.
+    fn reviser(&self, interpreter: &Path, tools: &Path, step: Revising) -> Launch;
     /// Environments that shake out what a test must not depend on, such as the time zone and hash order.
     fn disturbances(&self) -> [Vec<(String, String)>; 2];
     /// The file name for the tests of `path`. `copy` counts from 1, for when a name is taken.
@@ -134,4 +136,30 @@ pub struct Written {
     pub needs_support: bool,
     /// The test that each case went into. A case with nothing to assert has none.
     pub functions: Vec<Option<String>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Revising {
+    /// Has the failed tests in the copy log what they see when they next run.
+    Watch,
+    /// Prints a list of `Revised`.
+    Revise,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Revised {
+    pub path: String,
+    /// None if no test in it could be revised.
+    pub text: Option<String>,
+    pub tests: Vec<FailedTest>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct FailedTest {
+    /// Dotted. None where the file as a whole fails.
+    pub name: Option<String>,
+    /// As the runner calls it and its rows.
+    pub failed: Vec<String>,
+    /// The code, the old expectation and the new one.
+    pub changes: Vec<(String, String, String)>,
 }

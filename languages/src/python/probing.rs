@@ -6,7 +6,7 @@ use heck::ToSnakeCase;
 use include_dir::{Dir, include_dir};
 
 use super::Python;
-use crate::probing::Probing;
+use crate::probing::{Probing, Revising};
 use crate::toolchain::Launch;
 
 static PROBE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/python/probe");
@@ -36,6 +36,13 @@ impl Probing for Python {
         let search_path = std::env::join_paths([tools, copy, &copy.join("src")]).unwrap_or_default();
         let what = serde_json::json!([copy.to_string_lossy(), paths, log.to_string_lossy()]);
         vec![("PYTHONPATH".into(), search_path.to_string_lossy().into()), ("REFACTOR_RECORD".into(), what.to_string())]
+    }
+
+    fn reviser(&self, interpreter: &Path, tools: &Path, step: Revising) -> Launch {
+        let mut launch = self.launch(interpreter, tools);
+        launch.args[1] = START.replace(".server", ".revise");
+        launch.args.push(if step == Revising::Watch { "watch" } else { "revise" }.into());
+        launch
     }
 
     fn disturbances(&self) -> [Vec<(String, String)>; 2] {

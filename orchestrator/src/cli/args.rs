@@ -38,7 +38,7 @@ pub enum Command {
     Approve(Approve),
     /// Send the pending plan or result back, or skip it, then go on
     Reject(Reject),
-    /// Answer the pending questions, then go on
+    /// Answer the pending questions or give the pending patch, then go on
     Answer(Answer),
     /// Perform the pending run of your code, then go on
     Run,
@@ -121,7 +121,7 @@ pub struct Reject {
 }
 
 #[derive(Args)]
-#[command(group(ArgGroup::new("how").required(true)), override_usage = "refactor answer DIGEST <ID=VALUE... | --file FILE | --skip>")]
+#[command(group(ArgGroup::new("how").required(true)), override_usage = "refactor answer DIGEST <ID=VALUE... | --file FILE | --edited | --skip>")]
 pub struct Answer {
     /// The digest of the pending request, or the start of it
     #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
@@ -129,10 +129,13 @@ pub struct Answer {
     /// Questions that get no answer are left open
     #[arg(value_name = "ID=VALUE", value_parser = pair, group = "how")]
     pub answers: Vec<(String, String)>,
-    /// Read the answers from a JSON object of ids and values
+    /// Read a patch from a unified diff, or answers from a JSON object of ids and values
     #[arg(long, group = "how")]
     pub file: Option<PathBuf>,
-    /// Leave all the questions open
+    /// Take the patch from the copies that you have edited
+    #[arg(long, group = "how")]
+    pub edited: bool,
+    /// Leave all the questions open, or give no patch
     #[arg(long, group = "how")]
     pub skip: bool,
 }

@@ -13,7 +13,7 @@ use crate::screens::Page;
 const FOLDER: &str = "refactor-demo";
 
 pub fn start(context: &Context, args: Start) -> Result<Output, Failure> {
-    overrides(&args.set)?;
+    overrides(context, &args.set)?;
     let demo = &DEMOS[0];
     let mut names = [FOLDER.into()].into_iter().chain((2..).map(|number| format!("{FOLDER}-{number}")));
     let folder = context.folder.join(names.find(|name| !context.folder.join(name).exists()).unwrap_or_default());

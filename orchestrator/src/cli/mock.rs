@@ -60,7 +60,7 @@ fn table(scores: &[Score]) -> Page {
 
 /// Starts a session on the scenario's project, in which only the lab, the advisor and the stages are scripted.
 pub fn walk(context: &Context, name: &str, args: &Start) -> Result<Output, Failure> {
-    overrides(&args.set)?;
+    overrides(context, &args.set)?;
     let scenario = mock::load(&context.folder, name)?;
     let first = scenario.step.iter().find_map(|step| match scripted_command(&step.command) {
         Ok(Command::Start(start)) if start.mock.is_none() => Some(start),
@@ -146,7 +146,7 @@ pub fn scripted_command(line: &str) -> Result<Command, Failure> {
     })?;
     let is_confined = match &cli.command {
         Command::Start(start) => !start.demo,
-        Command::Answer(answer) => answer.file.is_none(),
+        Command::Answer(answer) => answer.file.as_deref().is_none_or(mock::is_plain),
         Command::Resume(_) | Command::Approve(_) | Command::Reject(_) => true,
         Command::Status | Command::Log | Command::Run | Command::Undo | Command::Abort => true,
         _ => false,
@@ -154,7 +154,7 @@ pub fn scripted_command(line: &str) -> Result<Command, Failure> {
     if is_confined && cli.folder.is_none() {
         return Ok(cli.command);
     }
-    Err(refuse("a scenario has only the commands of a session, without -C, --demo or --file"))
+    Err(refuse("a scenario has only the commands of a session, with no -C, --demo or file from outside"))
 }
 
 /// The exit code and the JSON of a step's command.

@@ -86,7 +86,7 @@ fn perform(context: &Context, command: Command) -> Result<Output, Failure> {
         Command::Approve(args) => session::approve(&mock::addressed(context, &args.digest)?, args),
         Command::Reject(args) => session::reject(&mock::addressed(context, &args.request.digest)?, args),
         Command::Answer(args) => session::answer(&mock::addressed(context, &args.digest)?, args),
-        Command::Run => session::respond(context, "", |_| Response::Allow),
+        Command::Run => session::respond(context, "", |_| Ok(Response::Allow)),
         Command::Undo => session::undo(context),
         Command::Abort => session::abort(context),
         Command::Pin(args) => pin::pin(context, &args),
@@ -139,7 +139,15 @@ impl Context {
 }
 
 /// The settings of `--set` flags.
-fn overrides(pairs: &[(String, String)]) -> Result<Given, Failure> {
-    let vocabulary = config::vocabulary();
-    pairs.iter().map(|(key, text)| Ok((key.clone(), vocabulary.read_value(key, text)?))).collect()
+fn overrides(context: &Context, pairs: &[(String, String)]) -> Result<Given, Failure> {
+    let read = |(key, text): &(String, String)| {
+        let mut vocabulary = config::vocabulary();
+        if key == "steps" {
+            let file = refactor_sessions::read(&context.store.root.join(PROJECT_FILE))?.unwrap_or_default();
+            let given = vocabulary.read_file(PROJECT_FILE, &file)?;
+            vocabulary = vocabulary.knowing(given.keys().chain(pairs.iter().map(|(key, _)| key)));
+        }
+        Ok((key.clone(), vocabulary.read_value(key, text)?))
+    };
+    pairs.iter().map(read).collect()
 }

@@ -14,7 +14,7 @@ use super::args::{Answer, Approve, Reject, Resume};
 use super::output::{how_to_begin, standing_heading};
 use super::{Context, Output, overrides, start, trust};
 use crate::driver::Driver;
-use crate::edges::Response;
+use crate::edges::{Offer, Response};
 use crate::ledger::Ledger;
 use crate::pending::{Kind, Pending};
 use crate::screens::prompts::{menu, settled};
@@ -49,7 +49,7 @@ pub fn log(context: &Context) -> Result<Output, Failure> {
 }
 
 pub fn resume(context: &Context, args: &Resume) -> Result<Output, Failure> {
-    let overrides = overrides(&args.set)?;
+    let overrides = overrides(context, &args.set)?;
     let Some(mut driver) = take_latest(context)? else { return Ok(missing(context)) };
     let revive = driver.has_expired()?;
     if revive && !args.stale {
@@ -84,19 +84,26 @@ pub fn reject(context: &Context, args: Reject) -> Result<Output, Failure> {
 
 fn decide(context: &Context, args: Approve, ruling: Ruling, note: Option<String>) -> Result<Output, Failure> {
     let decision = Decision { ruling, note, drop: args.drop, names: args.name.into_iter().collect() };
-    respond(context, &args.digest, |pending| match (pending.kind, ruling) {
-        (Kind::Run, Ruling::Approve) if !pending.is_manual => Response::Allow,
-        (Kind::Run, Ruling::Reject | Ruling::Skip) => Response::Decline,
-        _ => Response::Decide(decision),
+    respond(context, &args.digest, |pending| {
+        Ok(match (pending.kind, ruling) {
+            (Kind::Run, Ruling::Approve) if !pending.is_manual => Response::Allow,
+            (Kind::Run | Kind::Advice, Ruling::Reject | Ruling::Skip) => Response::Decline,
+            _ => Response::Decide(decision),
+        })
     })
 }
 
 pub fn answer(context: &Context, args: Answer) -> Result<Output, Failure> {
-    let values = match &args.file {
-        Some(file) => answers_in(&context.folder.join(file))?,
-        None => args.answers.into_iter().map(|(id, value)| (id, Some(value))).collect(),
-    };
-    respond(context, &args.digest, |_| Response::Answer(Answers { values, more: false }))
+    respond(context, &args.digest, |pending| {
+        let values = match (pending.kind, args.file.map(|file| context.folder.join(file))) {
+            _ if args.edited => return Ok(Response::Patch(Offer::Drafts)),
+            (Kind::Advice, Some(file)) => return Ok(Response::Patch(Offer::File(file))),
+            (Kind::Advice, None) if args.skip => return Ok(Response::Decline),
+            (_, Some(file)) => answers_in(&file)?,
+            (_, None) => args.answers.into_iter().map(|(id, value)| (id, Some(value))).collect(),
+        };
+        Ok(Response::Answer(Answers { values, more: false }))
+    })
 }
 
 fn answers_in(file: &Path) -> Result<BTreeMap<String, Option<String>>, Failure> {
@@ -112,7 +119,7 @@ fn answers_in(file: &Path) -> Result<BTreeMap<String, Option<String>>, Failure> 
 pub fn respond(
     context: &Context,
     digest: &str,
-    response: impl FnOnce(&Pending) -> Response,
+    response: impl FnOnce(&Pending) -> Result<Response, Failure>,
 ) -> Result<Output, Failure> {
     let Some(mut driver) = take_latest(context)? else { return Ok(missing(context)) };
     if driver.has_expired()? {

@@ -37,7 +37,7 @@ impl LabFlags {
     pub(super) fn given(&self, context: &Context) -> Result<Given, Failure> {
         let file = read(&context.store.root.join(PROJECT_FILE))?.unwrap_or_default();
         let mut given = config::vocabulary().read_file(PROJECT_FILE, &file)?;
-        given.extend(overrides(&self.set)?);
+        given.extend(overrides(context, &self.set)?);
         Ok(given)
     }
 

@@ -1,7 +1,8 @@
 //! `refactor start`. Whatever can be wrong with the input is found before anything is stored.
 
 use refactor_engine::Project;
-use refactor_languages::language_of;
+use refactor_lab::Lab;
+use refactor_languages::{Language, is_test, language_of};
 use refactor_schemas::code::Target;
 use refactor_schemas::session::{Opening, State};
 use refactor_schemas::settings::{Given, typed};
@@ -20,7 +21,7 @@ use crate::screens::prompts::{menu, settled};
 use crate::{Session, survey};
 
 pub fn start(context: &Context, args: &Start) -> Result<Output, Failure> {
-    let flags = overrides(&args.set)?;
+    let flags = overrides(context, &args.set)?;
     let (opening, project_file) = open(context, targets(context, &args.targets)?, &flags)?;
     let lock = context.store.lock()?;
     let earlier = if args.new { None } else { survey::latest(&context.store, context.is_mock())? };
@@ -79,9 +80,33 @@ fn open(context: &Context, targets: Vec<Target>, flags: &Given) -> Result<(Openi
         context.tell(notice);
     }
     given.extend(flags.clone());
-    let language = targets.first().and_then(|target| language_of(&target.path)).ok_or_else(|| {
-        Failure::new(Exit::BadInput, "The targets hold no function or class.", "Name a file that has some.")
-    })?;
+    if targets.is_empty() {
+        return Err(Failure::new(
+            Exit::BadInput,
+            "The targets hold no function or class.",
+            "Name a file that has some.",
+        ));
+    }
+    let (offered, frameworks) = match targets.iter().find_map(|target| language_of(&target.path)) {
+        Some(language) => detect(context, language, &mut given)?,
+        None => {
+            // Nothing is written for a framework or pinned in parts, so neither is asked about.
+            given.entry("test_framework".into()).or_insert(json!(config::vocabulary().frameworks.first()));
+            given.entry("granularity".into()).or_insert(json!("auto"));
+            Default::default()
+        }
+    };
+    let other = targets.iter().find(|target| language_of(&target.path).is_none());
+    if let Some(target) = other {
+        context.tell(&format!("{target} is in no supported language: its steps are patches, and at best unproven."));
+    }
+    let nets = other.map(|_| Lab::program_nets(root)).unwrap_or_default();
+    let (mock, digest) = (context.is_mock(), project_file.as_ref().map(Digest::of));
+    Ok((Opening { targets, mock, given, offered, frameworks, project_file: digest, nets }, project_file))
+}
+
+/// Settles in `given` what is beyond doubt. Returns the settings to offer, and the test frameworks to choose from.
+fn detect(context: &Context, language: &dyn Language, given: &mut Given) -> Result<(Given, Vec<String>), Failure> {
     let interpreter = given.get("interpreter").map(typed).unwrap_or_default();
     let detected = context.edges().lab.detect(language, &interpreter)?;
     let mut offered = Given::from([
@@ -89,7 +114,7 @@ fn open(context: &Context, targets: Vec<Target>, flags: &Given) -> Result<(Openi
         ("test_command".into(), json!(detected.test_command)),
     ]);
     if let Some(best) = detected.frameworks.first() {
-        let settings = if detected.framework_is_clear { &mut given } else { &mut offered };
+        let settings = if detected.framework_is_clear { &mut *given } else { &mut offered };
         settings.entry("test_framework".into()).or_insert(json!(best));
     }
     context.tell(&format!("{} runs with {}.", language.name(), detected.interpreter.display()));
@@ -99,16 +124,7 @@ fn open(context: &Context, targets: Vec<Target>, flags: &Given) -> Result<(Openi
             context.tell(&format!("It does not have {name}, which `{key}` needs. Install it, or change that setting."));
         }
     }
-    let digest = project_file.as_ref().map(Digest::of);
-    let opening = Opening {
-        targets,
-        mock: context.is_mock(),
-        given,
-        offered,
-        frameworks: detected.frameworks,
-        project_file: digest,
-    };
-    Ok((opening, project_file))
+    Ok((offered, detected.frameworks))
 }
 
 /// The words of the command line as files and symbols of the project.
@@ -116,10 +132,14 @@ fn targets(context: &Context, words: &[String]) -> Result<Vec<Target>, Failure> 
     let (project, mut all) = (Project::open(&context.store.root), Vec::new());
     for word in words {
         let named = target(context, word)?;
-        for path in project.files_of(&named)? {
+        for path in files_of(context, &project, &named)? {
             let (is_named, file) = (path == named.path, Target { path, symbol: named.symbol.clone() });
             refuse_test(&file.path)?;
-            if !all.contains(&file) && (is_named || !refactor_engine::fragments(&project, &file)?.is_empty()) {
+            if !all.contains(&file)
+                && (is_named
+                    || language_of(&file.path).is_none()
+                    || !refactor_engine::fragments(&project, &file)?.is_empty())
+            {
                 all.push(file);
             }
         }
@@ -127,8 +147,24 @@ fn targets(context: &Context, words: &[String]) -> Result<Vec<Target>, Failure> 
     Ok(all)
 }
 
+/// Files in other languages count where they are named, or in a folder that has none in a supported one.
+fn files_of(context: &Context, project: &Project, named: &Target) -> Result<Vec<String>, Failure> {
+    let (root, is_other) = (&context.store.root, named.symbol.is_none() && language_of(&named.path).is_none());
+    if is_other && root.join(&named.path).is_file() {
+        return Ok(vec![named.path.clone()]);
+    }
+    if is_other && project.sources_under(&named.path).is_err() {
+        let mut others = Lab::other_sources(root, &named.path);
+        others.retain(|path| path != PROJECT_FILE);
+        if !others.is_empty() {
+            return Ok(others);
+        }
+    }
+    project.files_of(named)
+}
+
 pub fn refuse_test(path: &str) -> Result<(), Failure> {
-    if language_of(path).is_some_and(|language| language.is_test(path)) {
+    if is_test(path) {
         let next = "Name the code that it tests. Tests are never pinned or refactored.";
         return Err(Failure::new(Exit::BadInput, format!("{path} is part of a test suite."), next));
     }

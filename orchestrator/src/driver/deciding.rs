@@ -10,7 +10,8 @@ use super::{Draft, Driver, amendments};
 use crate::config;
 use crate::edges::Response;
 use crate::ledger::Proposal;
-use crate::pending::{Pending, plan_file, voided_by};
+use crate::patch::drafts;
+use crate::pending::{Kind, Pending, plan_file, voided_by};
 use crate::screens::markdown;
 
 impl Driver {
@@ -26,6 +27,9 @@ impl Driver {
         if let Some(response) = self.by_rule(&settings) {
             return self.settle(Party::Rule, response);
         }
+        if let Some(Body::WantPatch(question)) = self.ledger().open_need().map(|need| &need.body) {
+            drafts::lay_out(&self.session, question)?;
+        }
         if let Some(answers) = amendments::for_questions(self.ledger(), &pending.questions) {
             return self.settle(Party::Person, Response::Answer(answers));
         }
@@ -34,11 +38,22 @@ impl Driver {
         }
         let response = self.edges.person.respond(&pending)?;
         pending.check(&response)?;
-        self.settle(Party::Person, response)
+        match self.settle(Party::Person, response) {
+            // Somebody at a prompt can give a better patch at once.
+            Err(failure) if pending.kind == Kind::Advice && failure.exit == Exit::BadInput => {
+                self.edges.person.tell(&failure.to_string());
+                Ok(true)
+            }
+            settled => settled,
+        }
     }
 
     /// Settles the pending request whose digest starts with `prefix`, from a command.
-    pub fn respond(&mut self, prefix: &str, respond: impl FnOnce(&Pending) -> Response) -> Result<(), Failure> {
+    pub fn respond(
+        &mut self,
+        prefix: &str,
+        respond: impl FnOnce(&Pending) -> Result<Response, Failure>,
+    ) -> Result<(), Failure> {
         config::refuse_drift(&self.session)?;
         let refuse = |cause: String| Failure::new(Exit::Refused, cause, "`refactor resume` shows what is pending now.");
         let changed = self.changed_under_need()?;
@@ -49,7 +64,7 @@ impl Driver {
         if !pending.digest.as_str().starts_with(&prefix.to_ascii_lowercase()) {
             return Err(refuse(format!("`{prefix}` is not the digest of the pending request.")));
         }
-        let response = respond(&pending);
+        let response = respond(&pending)?;
         pending.check(&response)?;
         self.settle(Party::Person, response).map(drop)
     }
@@ -59,6 +74,7 @@ impl Driver {
         let verified = ledger.frozen().is_some() && settings.approval == Approval::Verified;
         match &ledger.open_need()?.body {
             Body::Ask(_) if verified => Some(Response::Answer(Answers::default())),
+            Body::WantPatch(_) if verified => Some(Response::Decline),
             Body::Review(review) if verified => {
                 let passes = ledger.proposal(review).is_none_or(Proposal::passes_by_rule);
                 Some(Response::Decide(Decision::plain(if passes { Ruling::Approve } else { Ruling::Skip })))
@@ -74,6 +90,7 @@ impl Driver {
         let (body, answers) = match response {
             Response::Decide(decision) => (Body::Decision(decision), self.ledger().phase().need()),
             Response::Answer(answers) => (Body::Answers(answers), self.ledger().phase().need()),
+            Response::Patch(offer) => (Body::Patch(self.persons_patch(&offer)?), self.ledger().phase().need()),
             Response::Allow => (Body::Consent(Nothing {}), self.ledger().phase().need()),
             Response::Decline => (Body::Declined(Nothing {}), self.ledger().phase().need()),
             Response::Pause => (Body::Paused(Nothing {}), None),

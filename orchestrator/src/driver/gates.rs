@@ -4,8 +4,9 @@ use refactor_schemas::jobs::TestRun;
 use refactor_schemas::message::{Body, Party};
 use refactor_schemas::needs::{Done, Request, TestJob};
 use refactor_schemas::session::Gate;
+use refactor_schemas::settings::Goal;
 use refactor_schemas::{Exit, Failure};
-use refactor_stages::{CHARACTERISE, Exchange};
+use refactor_stages::{CHANGE, CHARACTERISE, Exchange, LAST_STAGE};
 
 use super::{Draft, Driver};
 use crate::config;
@@ -15,8 +16,13 @@ use crate::machine::{Phase, Spot};
 impl Driver {
     /// The machine gets here only with frozen settings, and through the exit gate of the stage before.
     pub(super) fn enter(&mut self, at: Spot) -> Result<(), Failure> {
-        let skipped = !config::as_frozen(&self.session)?.stages.contains(&at.stage);
-        self.post(Draft::new(Party::Orchestrator, &Body::Gate(Gate { skipped })))
+        let skipped = !config::as_frozen(&self.session)?.stages.contains(&at.stage.min(CHANGE));
+        self.pass_gate(at, skipped)
+    }
+
+    fn pass_gate(&mut self, at: Spot, skipped: bool) -> Result<(), Failure> {
+        let last = if config::as_frozen(&self.session)?.goal == Goal::Both { LAST_STAGE } else { CHANGE };
+        self.post(Draft::new(Party::Orchestrator, &Body::Gate(Gate { skipped, is_last: at.stage >= last })))
     }
 
     pub(super) fn brief(&mut self, at: Spot) -> Result<(), Failure> {
@@ -26,9 +32,9 @@ impl Driver {
 
     /// The machine gets here only with every request answered. What remains is that there is a net, and it is green.
     pub(super) fn leave(&mut self, at: Spot) -> Result<(), Failure> {
-        let (ledger, pins) = (Ledger(self.session.entries()), at.stage == CHARACTERISE);
+        let ledger = Ledger(self.session.entries());
         let (pinned, mut iterations) = (ledger.earlier().pinned, ledger.iterations());
-        iterations.retain(|iteration| iteration.unit.step.is_none() == pins);
+        iterations.retain(|iteration| iteration.stage == at.stage);
         let wrote = iterations.iter().any(|iteration| matches!(iteration.end, End::Written { .. }));
         if let Some(Failure { cause, next, .. }) = why_nothing_is_pinned(ledger) {
             let next = format!("{next} Then `refactor resume` tries again.");
@@ -47,7 +53,7 @@ impl Driver {
                 None => return self.post(Draft::new(Party::Orchestrator, &Body::Test(TestJob { pinned }))),
             }
         }
-        self.post(Draft::new(Party::Orchestrator, &Body::Gate(Gate { skipped: false })))
+        self.pass_gate(at, false)
     }
 }
 

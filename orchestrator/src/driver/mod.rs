@@ -4,6 +4,7 @@ mod amendments;
 mod deciding;
 mod gates;
 mod needs;
+mod patches;
 mod settings;
 mod writing;
 
@@ -85,7 +86,9 @@ impl Driver {
         }
         match self.ledger().phase() {
             Phase::Opening {} | Phase::Done {} | Phase::Aborted {} => return Ok(false),
-            Phase::Asking { .. } | Phase::Consenting { .. } | Phase::Reviewing { .. } => return self.get_decision(),
+            Phase::Asking { .. } | Phase::Drafting { .. } | Phase::Consenting { .. } | Phase::Reviewing { .. } => {
+                return self.get_decision();
+            }
             Phase::Surveying {} => self.survey()?,
             Phase::Configuring {} => self.configure()?,
             Phase::Entering { at } => self.enter(at)?,

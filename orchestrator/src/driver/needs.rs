@@ -1,18 +1,19 @@
 //! Calling a stage, holding its reply to the rules, and meeting the needs that take no decision.
 
 use refactor_schemas::change::FileChange;
+use refactor_schemas::jobs::Difference;
 use refactor_schemas::message::{Body, Party};
 use refactor_schemas::needs::{Review, Scope, Task};
 use refactor_schemas::settings::Settings;
 use refactor_schemas::{Exit, Failure};
-use refactor_stages::{CHARACTERISE, Call, Work};
+use refactor_stages::{CHARACTERISE, Call, Work, ruled_intended};
 
 use super::gates::why_nothing_is_pinned;
 use super::{Draft, Driver, breach};
 use crate::ledger::Ledger;
 use crate::machine::Spot;
 use crate::pending::describe;
-use crate::{config, diff};
+use crate::{config, diff, patch};
 
 impl Driver {
     pub(super) fn call<'a>(&'a self, at: Spot, settings: &'a Settings) -> Call<'a> {
@@ -35,7 +36,11 @@ impl Driver {
             self.admit(Draft { from: Party::Stage(at.stage), answers: self.ledger().request(), body, reads })?;
         let mut news = None;
         match &entry.message.body {
-            Body::Judge(job) => check_test_edits(&call, &job.changes)?,
+            Body::Judge(job) => {
+                check_test_edits(&call, &job.changes)?;
+                check_rulings(&call, job.intended.as_deref().unwrap_or_default(), &[])?;
+            }
+            Body::Task(task) => check_rulings(&call, &[], &task.intended)?,
             Body::Review(review) => self.check_result(&call, review)?,
             Body::Done(done) if !call.exchanges.is_empty() => {
                 let failure = done.failure.as_ref().map(|failure| format!("{failure}\n")).unwrap_or_default();
@@ -80,6 +85,7 @@ impl Driver {
             Body::Advise(request) => {
                 Draft::new(Party::Advisor, &Body::Advice(self.edges.advisor.advise(&self.session.store.root, request)?))
             }
+            Body::WantPatch(question) => Draft::new(Party::Advisor, &self.advisors_patch(question)?),
             Body::Task(task) => self.delegate(task, self.call(at, &settings))?,
             Body::Pin(job) => from_lab(lab.pin(&settings, job).map(Body::Net))?,
             Body::Judge(job) => from_lab(lab.judge(&settings, job).map(Body::Judgement))?,
@@ -114,13 +120,31 @@ fn from_lab(result: Result<Body, Failure>) -> Result<Draft, Failure> {
 
 fn check_scope(call: &Call<'_>, task: &Task, change: &FileChange) -> Result<(), Failure> {
     let exceeded = |how: String| breach(format!("Stage 1 exceeded the scope of its task: {how}."));
-    let old = refactor_sessions::read(&call.root.join(&change.path))?.filter(|_| call.earlier.is_test(&change.path));
-    let old = old.ok_or_else(|| exceeded(format!("{} is not an existing test", change.path)))?;
-    let new = change.apply(Some(&old))?;
+    let sides = || {
+        let old =
+            refactor_sessions::read(&call.root.join(&change.path))?.filter(|_| call.earlier.is_test(&change.path));
+        let old = old.ok_or_else(|| exceeded(format!("{} is not an existing test", change.path)))?;
+        change.apply(Some(&old)).map(|new| (old, new))
+    };
     match task.scope {
-        Scope::NamesOnly => refactor_engine::only_names_changed(&change.path, &old, &new, &task.renamed),
+        Scope::NamesOnly => {
+            let (old, new) = sides()?;
+            refactor_engine::only_names_changed(&change.path, &old, &new, &task.renamed).map_err(|it| it.to_string())
+        }
+        Scope::Expectations => patch::only_these_tests(call.root, &call.earlier, &task.intended, change),
     }
-    .map_err(|remark| exceeded(remark.to_string()))
+    .map_err(exceeded)
+}
+
+/// A stage may treat a difference as intended only on the person's word.
+fn check_rulings(call: &Call<'_>, keys: &[String], tests: &[Difference]) -> Result<(), Failure> {
+    let ruled = ruled_intended(&call.exchanges);
+    if keys.iter().all(|key| ruled.iter().any(|it| it.key.as_ref() == Some(key)))
+        && tests.iter().all(|it| ruled.contains(&it))
+    {
+        return Ok(());
+    }
+    Err(breach(format!("Stage {} took a difference for intended that nobody ruled so.", call.stage)))
 }
 
 /// Only stage 1 writes tests: those in another stage's batch must be exactly what its last task returned.

@@ -7,7 +7,7 @@ use statig::StateOrSuperstate;
 
 use super::*;
 
-const SENDERS: [Party; 8] = [Orchestrator, Stage(0), Stage(1), Stage(2), Lab, Advisor, Person, Rule];
+const SENDERS: [Party; 9] = [Orchestrator, Stage(0), Stage(1), Stage(2), Stage(3), Lab, Advisor, Person, Rule];
 
 impl Flow {
     pub(super) fn trace(&mut self, state: StateOrSuperstate<'_, Phase, Superstate<'_>>, _: &Message, (): &mut ()) {

@@ -87,7 +87,7 @@ impl Flow {
     #[state(superstate = "in_stage")]
     fn entering(at: &Spot, event: &Message) -> Outcome<Phase> {
         match (event.from, &event.body) {
-            (Orchestrator, Body::Gate(gate)) if gate.skipped => Transition(Phase::after_stage(at.stage)),
+            (Orchestrator, Body::Gate(gate)) if gate.skipped => Transition(at.through(gate)),
             (Orchestrator, Body::Gate(_)) => Transition(Phase::Briefing { at: *at }),
             _ => Super,
         }
@@ -112,7 +112,7 @@ impl Flow {
             Body::Agenda(agenda) if at.iteration == 0 => Spot { of: agenda.units.len(), ..at }.next(),
             _ if at.iteration == 0 => return Super,
             Body::Done(_) => at.next(),
-            Body::Advise(_) => Phase::Advising { at, need },
+            Body::Advise(_) | Body::WantPatch(_) => Phase::Advising { at, need },
             Body::Review(review) => {
                 Phase::Reviewing { at, need, writes: review.result_of.is_some(), goes_on: review.goes_on }
             }
@@ -127,7 +127,7 @@ impl Flow {
     fn leaving(at: &Spot, event: &Message) -> Outcome<Phase> {
         match (event.from, &event.body) {
             (Orchestrator, Body::Test(_)) => Transition(Phase::Consenting { at: *at, need: event.id }),
-            (Orchestrator, Body::Gate(_)) => Transition(Phase::after_stage(at.stage)),
+            (Orchestrator, Body::Gate(gate)) => Transition(at.through(gate)),
             // Nothing was pinned, so the whole stage is tried again.
             (Orchestrator, Body::Halted(failure)) if failure.exit == Exit::Unproven => Transition(at.entrance()),
             _ => Super,
@@ -146,7 +146,19 @@ impl Flow {
     #[state(superstate = "suspended")]
     fn advising(at: &Spot, need: &u64, event: &Message) -> Outcome<Phase> {
         match (event.from, reply(event, need)) {
-            (Advisor, Some(Body::Advice(_))) => Transition(at.home()),
+            (Advisor, Some(Body::Advice(_) | Body::Patch(_))) => Transition(at.home()),
+            // It has no patch, or none that can be used.
+            (Advisor, Some(Body::Declined(_) | Body::Failed(_))) => {
+                Transition(Phase::Drafting { at: *at, need: *need })
+            }
+            _ => Super,
+        }
+    }
+
+    #[state(superstate = "suspended")]
+    fn drafting(at: &Spot, need: &u64, event: &Message) -> Outcome<Phase> {
+        match (event.from, reply(event, need)) {
+            (Person, Some(Body::Patch(_))) | (Person | Rule, Some(Body::Declined(_))) => Transition(at.home()),
             _ => Super,
         }
     }

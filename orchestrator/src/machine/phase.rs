@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use refactor_schemas::session::Gate;
 use refactor_schemas::settings::typed;
 use refactor_stages::LAST_STAGE;
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,7 @@ pub enum Phase {
     Leaving { at: Spot },
     Asking { at: Spot, need: u64 },
     Advising { at: Spot, need: u64 },
+    Drafting { at: Spot, need: u64 },
     Delegating { at: Spot, need: u64 },
     Consenting { at: Spot, need: u64 },
     Running { at: Spot, need: u64 },
@@ -53,6 +55,10 @@ impl Spot {
             at if at.iteration > at.of => Phase::Leaving { at },
             at => Phase::Working { at },
         }
+    }
+
+    pub(super) fn through(self, gate: &Gate) -> Phase {
+        if gate.is_last { Phase::Done {} } else { Phase::after_stage(self.stage) }
     }
 
     pub(super) fn next(self) -> Phase {
@@ -90,6 +96,7 @@ impl Phase {
         match self {
             Self::Asking { at, need }
             | Self::Advising { at, need }
+            | Self::Drafting { at, need }
             | Self::Delegating { at, need }
             | Self::Consenting { at, need }
             | Self::Running { at, need }
@@ -118,6 +125,7 @@ impl Display for Phase {
             Self::Leaving { .. } => "at the exit gate",
             Self::Asking { .. } => "waiting for answers",
             Self::Advising { .. } => "waiting for advice",
+            Self::Drafting { .. } => "waiting for a patch",
             Self::Delegating { .. } => "waiting for stage 1 to edit tests",
             Self::Consenting { .. } => "waiting for consent to run code",
             Self::Running { .. } => "running code",

@@ -2,13 +2,13 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use chrono::{DateTime, Utc};
 use refactor_lab::Detected;
 use refactor_languages::Language;
-use refactor_schemas::advice::{NameQuestion, Suggestion};
+use refactor_schemas::advice::{NameQuestion, PatchQuestion, Suggestion};
 use refactor_schemas::change::FileChange;
 use refactor_schemas::jobs::{JudgeJob, Judgement, Net, PinJob, TestRun, Verdict};
 use refactor_schemas::needs::{Advice, AdviceRequest, Answers, Decision, Ruling, TestJob};
@@ -19,7 +19,7 @@ use refactor_sessions::Store;
 use refactor_stages::{Call, Reads};
 use serde_json::{Value, json};
 
-use crate::edges::{Advisor, Edges, Person, Response, Runner, Stages};
+use crate::edges::{Advisor, Edges, Offer, Person, Response, Runner, Stages};
 use crate::ledger::Ledger;
 use crate::pending::{Kind, Pending};
 use crate::survey;
@@ -41,7 +41,7 @@ pub(super) struct Death;
 /// Without cues, the clock and the person stay real.
 pub fn script(edges: &mut Edges, scenario: &Rc<Scenario>, cues: Option<&Rc<Cues>>, store: &Store) {
     edges.stages = Box::new(Rc::clone(scenario));
-    edges.lab = Box::new(Rc::clone(scenario));
+    edges.lab = Box::new(ScriptedLab { scenario: Rc::clone(scenario), root: store.root.clone() });
     edges.advisor = Box::new(Rc::clone(scenario));
     if let Some(cues) = cues {
         edges.person = Box::new(Rc::clone(cues));
@@ -83,11 +83,14 @@ pub(super) fn response_to(word: &str, pending: Option<&Pending>) -> Option<Respo
     Some(match (word, pending.map(|pending| pending.kind)) {
         ("approve", Some(Kind::Run)) => Response::Allow,
         ("approve", _) => Response::Decide(Decision::plain(Ruling::Approve)),
-        ("skip", Some(Kind::Run)) => Response::Decline,
+        ("skip", Some(Kind::Run | Kind::Advice)) => Response::Decline,
         ("skip", Some(Kind::Question)) => Response::Answer(Answers::default()),
         ("skip", _) => Response::Decide(Decision::plain(Ruling::Skip)),
         ("pause", _) => Response::Pause,
         ("abort", _) => Response::Abort,
+        (_, Some(Kind::Advice)) => Response::Patch(Offer::File(
+            word.strip_prefix("patch=").filter(|path| super::is_plain(path.as_ref()))?.into(),
+        )),
         _ => {
             let (id, value) = word.split_once('=')?;
             let more = pending.is_some_and(|pending| pending.questions.len() > 1);
@@ -131,9 +134,18 @@ impl Advisor for Rc<Scenario> {
         };
         Ok(Advice { suggestions: request.names.iter().filter_map(suggest).collect() })
     }
+
+    fn patch(&self, _: &Path, question: &PatchQuestion) -> Result<Option<String>, Failure> {
+        Ok(self.patches.iter().find(|(words, _)| question.title.contains(*words)).map(|(_, diff)| diff.clone()))
+    }
 }
 
-impl Runner for Rc<Scenario> {
+struct ScriptedLab {
+    scenario: Rc<Scenario>,
+    root: PathBuf,
+}
+
+impl Runner for ScriptedLab {
     fn detect(&self, language: &dyn Language, _: &str) -> Result<Detected, Failure> {
         Ok(Detected {
             interpreter: "a scripted lab".into(),
@@ -146,14 +158,17 @@ impl Runner for Rc<Scenario> {
     }
 
     fn pin(&self, _: &Settings, job: &PinJob) -> Result<Net, Failure> {
-        let reply = lab_reply(self, Job::Pin, &json!(job))?;
+        let reply = lab_reply(&self.scenario, Job::Pin, &json!(job))?;
         let files = reply.iter().flat_map(|reply| &reply.tests);
         let tests: Vec<_> = files.map(|(path, text)| FileChange::between(path, None, text.as_bytes())).collect();
         Ok(Net { tests, green_twice: test_run(reply).green, notes: vec![SCRIPTED.into()], ..Net::default() })
     }
 
     fn judge(&self, _: &Settings, job: &JudgeJob) -> Result<Judgement, Failure> {
-        let reply = lab_reply(self, Job::Judge, &json!(job))?;
+        let reply = lab_reply(&self.scenario, Job::Judge, &json!(job))?;
+        let revise = |(path, text): (&String, &String)| {
+            Ok(FileChange::between(path, refactor_sessions::read(&self.root.join(path))?.as_deref(), text.as_bytes()))
+        };
         Ok(Judgement {
             verdict: reply.and_then(|reply| reply.verdict).unwrap_or(Verdict::Same),
             inputs: 0,
@@ -163,11 +178,13 @@ impl Runner for Rc<Scenario> {
             doubts: vec![SCRIPTED.into()],
             counterexample: reply.and_then(|reply| reply.counterexample.clone()),
             tests: test_run(reply),
+            differences: reply.map(|reply| reply.differences.clone()).unwrap_or_default(),
+            revised: reply.iter().flat_map(|reply| &reply.tests).map(revise).collect::<Result<_, Failure>>()?,
         })
     }
 
     fn test(&self, _: &Settings, job: &TestJob) -> Result<TestRun, Failure> {
-        lab_reply(self, Job::Test, &json!(job)).map(test_run)
+        lab_reply(&self.scenario, Job::Test, &json!(job)).map(test_run)
     }
 }
 

@@ -26,6 +26,7 @@ pub fn load(folder: &Path, name: &str) -> Result<Scenario, Failure> {
     base.settings.extend(own.settings);
     base.files.extend(own.files);
     base.names.extend(own.names);
+    base.patches.extend(own.patches);
     let (lab, stage) = ([own.lab, base.lab].concat(), [base.stage, own.stage].concat());
     Ok(Scenario { about: own.about, step: own.step, lab, stage, ..base })
 }
@@ -44,8 +45,13 @@ fn check(scenario: &Scenario) -> Result<(), Fault> {
     if scenario.extends.as_ref().is_some_and(|base| bundled().all(|(name, _)| name != base)) {
         return Err(Fault::under("", "extends", "there is no such bundled scenario".into()));
     }
+    let own_steps = scenario.settings.get("own_steps").and_then(|table| table.as_object());
+    let own_steps: Vec<_> = own_steps.into_iter().flatten().map(|(name, _)| format!("own_steps.{name}")).collect();
     for (key, value) in &scenario.settings {
-        config::vocabulary().check_entry(key, value).map_err(|problem| Fault::under("/settings", key, problem))?;
+        config::vocabulary()
+            .knowing(own_steps.iter().filter(|_| key == "steps"))
+            .check_entry(key, value)
+            .map_err(|problem| Fault::under("/settings", key, problem))?;
     }
     check_paths("/files", scenario.files.keys())?;
     for (index, reply) in scenario.lab.iter().enumerate() {
@@ -79,10 +85,12 @@ fn check_kind(table: &str, key: &str, message: &str) -> Result<(), Fault> {
 }
 
 fn check_paths<'a>(table: &str, mut paths: impl Iterator<Item = &'a String>) -> Result<(), Fault> {
-    let is_plain =
-        |part: Component<'_>| matches!(part, Component::Normal(name) if name != ".git" && name != ".refactor");
-    match paths.find(|path| path.is_empty() || !Path::new(path).components().all(is_plain)) {
+    match paths.find(|path| path.is_empty() || !is_plain(Path::new(path))) {
         Some(path) => Err(Fault::under(table, path, "this is not a plain path inside the project".into())),
         None => Ok(()),
     }
+}
+
+pub fn is_plain(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(name) if name != ".git" && name != ".refactor"))
 }

@@ -12,7 +12,7 @@ mod tests;
 use std::path::Path;
 
 pub use edges::{Cues, script};
-pub use load::{load, project_files};
+pub use load::{is_plain, load, project_files};
 use refactor_schemas::Failure;
 use refactor_schemas::scenario::Files;
 pub use score::{Score, score_all};

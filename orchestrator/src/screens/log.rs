@@ -3,6 +3,7 @@
 use chrono::{DateTime, Utc};
 use refactor_schemas::message::{Body, Message, Party};
 use refactor_schemas::needs::{Answers, Decision, Ruling};
+use refactor_stages::count;
 use serde::Serialize;
 
 use crate::ledger::Ledger;
@@ -45,7 +46,11 @@ fn words(ledger: Ledger<'_>, message: &Message) -> Option<String> {
             given => format!("answered: {given}"),
         },
         Body::Consent(_) if message.from == Party::Person => format!("allowed: {}", about()),
-        Body::Declined(_) => format!("declined: {}", about()),
+        Body::Patch(patch) => {
+            let giver = if message.from == Party::Advisor { "the advisor " } else { "" };
+            format!("{giver}gave a patch to {}: {}", count(patch.changes.len(), "file"), about())
+        }
+        Body::Declined(_) if message.from != Party::Advisor => format!("declined{by}: {}", about()),
         Body::Failed(failure) | Body::Halted(failure) => format!("failed: {}", failure.cause),
         Body::Written(write) => format!("wrote {}", write.paths().join(", ")),
         Body::Undone(undone) => format!("undid the write to {}", undone.write.paths().join(", ")),

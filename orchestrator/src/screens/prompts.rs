@@ -10,7 +10,7 @@ use refactor_schemas::needs::{Answers, Decision, Item, Question, Ruling, parts};
 use refactor_schemas::{Exit, Failure};
 
 use super::{Extent, Page, inert, request};
-use crate::edges::{Person, Response};
+use crate::edges::{Offer, Person, Response};
 use crate::pending::{Kind, Pending};
 
 /// Typed in place of a name, it leaves the remaining questions open.
@@ -33,6 +33,7 @@ impl Person for Terminal {
         let response = match pending.kind {
             Kind::Approval => review(pending),
             Kind::Question => ask(pending),
+            Kind::Advice => patch(pending),
             Kind::Run => {
                 let options = [("Run it", Response::Allow), ("Do not run it", Response::Decline)];
                 menu("Run this code?", options.into_iter().chain(ways_out()).collect())
@@ -131,6 +132,20 @@ fn review(pending: &Pending) -> Prompted<Response> {
         if decision.amends() {
             return Ok(Some(Response::Decide(decision)));
         }
+    }
+}
+
+fn patch(pending: &Pending) -> Prompted<Response> {
+    super::request::where_to_edit(pending).say();
+    let options = vec![
+        ("I have edited the copies", Some(Response::Patch(Offer::Drafts))),
+        ("I have a diff in a file", None),
+        ("Skip", Some(Response::Decline)),
+        ("Pause", Some(Response::Pause)),
+    ];
+    match menu("Your patch", options)? {
+        Some(None) => Ok(Some(Response::Patch(Offer::File(input("Its path, from the project's root", "")?.into())))),
+        chosen => Ok(chosen.flatten()),
     }
 }
 

@@ -57,6 +57,7 @@ pub fn commands_for(pending: &Pending, program: &str) -> Page {
     if let Some(plan) = &pending.plan {
         page.line(&format!("\nIn full: {}", plan.display()));
     }
+    page.append(where_to_edit(pending));
     page.heading("Next");
     let digest = pending.digest.as_str().get(..DIGEST_SHOWN).unwrap_or_default();
     let mut command = |words: String| page.line(&format!("  {program} {words}"));
@@ -71,10 +72,25 @@ pub fn commands_for(pending: &Pending, program: &str) -> Page {
                 command(format!("answer {digest} --skip"));
             }
         }
+        Kind::Advice => {
+            ["--edited", "--file PATCH", "--skip"].iter().for_each(|flag| command(format!("answer {digest} {flag}")));
+        }
         Kind::Run => {
             command("run".into());
             command(format!("reject {digest}"));
         }
+    }
+    page
+}
+
+pub fn where_to_edit(pending: &Pending) -> Page {
+    let mut page = Page::default();
+    if let (Some(folder), Some(question)) = (&pending.drafts, &pending.patch) {
+        page.line(&format!(
+            "\nGive a unified diff, or edit copies in {}. Leave the project as it is.",
+            folder.display()
+        ));
+        question.files.iter().for_each(|path| page.line(&format!("  {}", folder.join(path).display())));
     }
     page
 }

@@ -20,7 +20,8 @@ pub fn summary(summary: &Summary) -> Page {
     });
     let changes = summary.changes.iter().map(|change| {
         let (size, verdict) = (count(change.items.len(), "change"), evidence::word(change.verdict));
-        format!("{}: {size} in {}; verdict: {verdict}", change.unit, change.files.join(", "))
+        let intended: String = change.intended.iter().map(|it| format!("\n    Intended: {it}")).collect();
+        format!("{}: {size} in {}; verdict: {verdict}{intended}", change.unit, change.files.join(", "))
     });
     section("Pinned", nets.collect());
     section("Changed", changes.collect());

@@ -35,6 +35,7 @@ fn kill(mut terminal: PtySession) {
 fn the_demo_is_walked_to_its_summary_and_survives_kills_at_prompts() {
     let project = Project::empty();
     let mut screen = terminal(&project, "start --demo");
+    accept(&mut screen, "What is the goal?");
     accept(&mut screen, "How may your code be run?");
     accept(&mut screen, "Who approves?");
     screen.exp_string("Which stages?").unwrap();

@@ -1,18 +1,23 @@
-//! Stage 2: for each file and step, plan a batch of refactorings, have it judged, and put it to the person.
+//! Stages 2 and 3: for each file and step, plan a batch of refactorings, have it judged, and put it to the person.
 
+mod behaviour;
+mod description;
+mod patch;
 mod plan;
 mod rounds;
 
+pub use behaviour::ruled_intended;
 use plan::Plan;
 use refactor_engine::Batch;
+use refactor_languages::language_of;
 use refactor_schemas::jobs::{JudgeJob, Judgement, Verdict};
 use refactor_schemas::needs::{Choice, Done, Item, Question, Questions, Review, Ruling, Scope, Task, Unit, parts};
-use refactor_schemas::{Exit, Failure};
+use refactor_schemas::settings::{self, Goal};
 use rounds::{MOST_ROUNDS, Round};
 
 use crate::desk::{Desk, Ran, Stop};
 use crate::steps::STEPS;
-use crate::{Call, count, note_line};
+use crate::{CHANGE, Call, count, left_open, note_line};
 
 /// How much of a red run's output is shown.
 const OUTPUT_LINES: usize = 15;
@@ -20,6 +25,10 @@ const OUTPUT_LINES: usize = 15;
 const IMPOSSIBLE: &str = "impossible";
 
 pub(crate) fn agenda(call: &Call<'_>) -> Vec<Unit> {
+    if call.stage == CHANGE && call.settings.goal != Goal::Refactor {
+        let first = call.earlier.targets.first().cloned();
+        return Vec::from_iter(first.map(|target| Unit { target, step: Some(settings::CHANGE.into()) }));
+    }
     let units_of = |step: &String| -> Vec<Unit> {
         call.earlier.targets.iter().map(|target| Unit { target: target.clone(), step: Some(step.clone()) }).collect()
     };
@@ -28,22 +37,19 @@ pub(crate) fn agenda(call: &Call<'_>) -> Vec<Unit> {
 
 pub(crate) fn refactor(desk: &mut Desk<'_>, unit: &Unit) -> Result<Done, Stop> {
     let earlier = &desk.call.earlier;
-    if earlier.unpinnable.contains(&unit.target.path) {
-        let open = vec![format!("{}: left unchanged, because it could not be pinned", unit.target.path)];
-        return Ok(Done { open, failure: None });
+    if unit.step.as_deref() == Some(settings::CHANGE) {
+        return description::change(desk, unit);
     }
-    let step = STEPS.iter().find(|step| Some(step.name()) == unit.step.as_deref()).ok_or_else(|| {
-        Failure::new(
-            Exit::BadInput,
-            format!("This version cannot do {unit}."),
-            "Begin again with `refactor start --new`.",
-        )
-    })?;
+    if earlier.unpinnable.contains(&unit.target.path) {
+        return Ok(left_open(format!("{}: left unchanged, because it could not be pinned", unit.target.path)));
+    }
+    let step = STEPS.iter().find(|step| Some(step.name()) == unit.step.as_deref());
+    let Some(step) = step.filter(|_| language_of(&unit.target.path).is_some()) else { return patch::step(desk, unit) };
     if earlier.called_off.contains(unit) {
         return Ok(Done::default());
     }
     if earlier.rounds_of(unit).count() >= MOST_ROUNDS {
-        return Ok(Done { open: vec![format!("{unit}: stopped after {MOST_ROUNDS} rounds")], failure: None });
+        return Ok(left_open(format!("{unit}: stopped after {MOST_ROUNDS} rounds")));
     }
     let (mut round, mut open) = (Round::of(earlier, unit), Vec::new());
     loop {
@@ -128,7 +134,12 @@ fn judge<'a>(
     let (tests, mut changes): (Vec<_>, Vec<_>) =
         batch.changes.into_iter().partition(|file| earlier.is_test(&file.path));
     if !tests.is_empty() {
-        let task = Task { scope: Scope::NamesOnly, refactorings: plan.refactorings(), renamed: batch.renamed.clone() };
+        let task = Task {
+            scope: Scope::NamesOnly,
+            refactorings: plan.refactorings(),
+            renamed: batch.renamed.clone(),
+            ..Task::default()
+        };
         changes.extend_from_slice(desk.delegate(task)?);
     }
     desk.judge(JudgeJob {
@@ -136,6 +147,7 @@ fn judge<'a>(
         renamed: batch.renamed,
         pinned: earlier.pinned.clone(),
         impossible: impossible.to_vec(),
+        ..JudgeJob::default()
     })
 }
 

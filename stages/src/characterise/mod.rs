@@ -1,7 +1,9 @@
 //! Stage 1: split the targets, analyse each part, and pin what it does today.
 
 mod analysis;
+mod program;
 
+use refactor_languages::language_of;
 use refactor_schemas::code::{Fragment, Target};
 use refactor_schemas::jobs::{Net, PinJob};
 use refactor_schemas::needs::{Choice, Done, Item, Question, Questions, Review, Ruling, Scope, Task, TestEdits, Unit};
@@ -9,12 +11,13 @@ use refactor_schemas::settings::Granularity;
 use refactor_schemas::{Exit, Failure};
 
 use crate::desk::{Desk, Ran, Stop};
-use crate::note_line;
+use crate::{left_open, note_line};
 
 pub(crate) fn agenda(desk: &mut Desk<'_>) -> Result<Vec<Unit>, Stop> {
     let (call, mut units) = (desk.call, Vec::new());
     for target in call.earlier.targets.iter().map(|target| call.earlier.follow(target)) {
         let granularity = match call.settings.granularity {
+            _ if language_of(&target.path).is_none() => Granularity::Module,
             Granularity::Ask => ask_granularity(desk, &target)?,
             fixed => fixed,
         };
@@ -53,22 +56,25 @@ fn ask_granularity(desk: &mut Desk<'_>, target: &Target) -> Result<Granularity, 
     })
 }
 
-pub(crate) fn pin(desk: &mut Desk<'_>, target: &Target) -> Result<Done, Stop> {
+pub(crate) fn pin(desk: &mut Desk<'_>, unit: &Unit) -> Result<Done, Stop> {
+    let target = &unit.target;
+    if language_of(&target.path).is_none() {
+        return program::pin(desk, target);
+    }
     let fragments = refactor_engine::fragments(desk.project, target)?;
-    let skipped = Done { open: vec![format!("{target}: skipped, so it has no pinned tests")], failure: None };
     let (mut dropped, mut attempt, mut note, mut approved) = (Vec::new(), 0, None, false);
     loop {
         let (items, kept) = analysis::items(&fragments, &dropped);
         if kept.is_empty() && !dropped.is_empty() {
-            return Ok(skipped);
+            return Ok(skipped(target));
         }
         let review = if approved {
             let symbols = symbols(target, &kept, !dropped.is_empty());
-            match desk.pin(PinJob { path: target.path.clone(), symbols, attempt })? {
+            match desk.pin(PinJob { path: target.path.clone(), symbols, attempt, command: None })? {
                 Ran::Finished(job, net) if net.green_twice && !net.tests.is_empty() => result(target, items, job),
                 Ran::Finished(_, net) => return Ok(Done { open: Vec::new(), failure: Some(unusable(target, net)) }),
                 Ran::Failed(failure) => return Ok(Done { open: Vec::new(), failure: Some(failure) }),
-                Ran::Declined => return Ok(skipped),
+                Ran::Declined => return Ok(skipped(target)),
             }
         } else {
             let details = analysis::summary(&kept).into_iter().chain(note_line(note)).collect();
@@ -78,12 +84,16 @@ pub(crate) fn pin(desk: &mut Desk<'_>, target: &Target) -> Result<Done, Stop> {
         dropped.extend(&decision.drop);
         note = decision.note.as_ref();
         match decision.ruling {
-            Ruling::Skip => return Ok(skipped),
+            Ruling::Skip => return Ok(skipped(target)),
             Ruling::Approve => approved = true,
             Ruling::Reject if decision.amends() => {}
             Ruling::Reject => (attempt, approved) = (attempt + u32::from(approved), false),
         }
     }
+}
+
+fn skipped(target: &Target) -> Done {
+    left_open(format!("{target}: skipped, so it has no pinned tests"))
 }
 
 fn symbols(target: &Target, kept: &[&Fragment], some_dropped: bool) -> Vec<String> {
@@ -109,6 +119,7 @@ fn unusable(target: &Target, net: &Net) -> Failure {
 pub(crate) fn edit_tests(desk: &Desk<'_>, task: &Task) -> TestEdits {
     let mut changes = match task.scope {
         Scope::NamesOnly => refactor_engine::apply_all(desk.project, &task.refactorings).changes,
+        Scope::Expectations => task.proposed.clone(),
     };
     changes.retain(|change| desk.call.earlier.is_test(&change.path));
     TestEdits { changes }

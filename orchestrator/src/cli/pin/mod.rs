@@ -100,7 +100,8 @@ fn way_from_root(context: &Context) -> String {
 fn net_for(project: &Project, lab: &Lab, target: &Target, recording: &Recording) -> Result<(Net, MutantRuns), Failure> {
     // A syntax error is named with its line.
     project.files_of(target)?;
-    let job = PinJob { path: target.path.clone(), symbols: target.symbol.iter().cloned().collect(), attempt: 0 };
+    let job =
+        PinJob { path: target.path.clone(), symbols: target.symbol.iter().cloned().collect(), ..PinJob::default() };
     lab.pin_from(&job, recording)
 }
 
