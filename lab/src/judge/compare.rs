@@ -204,7 +204,7 @@ impl Pair<'_> {
                     );
                 }
             }
-            Some(_) if shows_behaviour && evidence.impossible.contains(&edit.path(&old.hits, &new.hits)) => {
+            Some(_) if shows_behaviour && edit.is_set_aside(&old.hits, &new.hits, evidence) => {
                 if evidence.are_intended {
                     evidence.count(&old.hits, &new.hits);
                 } else {
@@ -248,12 +248,11 @@ impl Pair<'_> {
             evidence.replays -= usize::from(difference(&first.0, &first.1).is_none());
             return Ok(());
         }
-        let path = |(old, new): &(Ran, Ran)| edit.path(&old.hits, &new.hits);
         let fuel = 20 * first.0.ticks + 1000;
         let small = inputs.shrink(case, |case| {
             let runs = run(case, fuel);
             differs(case, &runs)
-                && !evidence.impossible.contains(&path(&runs))
+                && !edit.is_set_aside(&runs.0.hits, &runs.1.hits, evidence)
                 && (runs.1.end == End::Endless) == (first.1.end == End::Endless)
                 && !matches!(runs.1.end, End::Unusable(_))
         });

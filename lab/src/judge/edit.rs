@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use refactor_languages::probing::{Description, Hits, Mutant, Site, SiteKind};
-use refactor_schemas::Digest;
 use similar::{Algorithm, DiffTag};
 
 use super::compare::Evidence;
@@ -76,10 +75,25 @@ impl Edit {
 
     /// Names the way that an input took through the change, in both versions.
     pub fn path(&self, old: &Hits, new: &Hits) -> String {
+        format!("{:?}", Vec::from_iter(self.taken(old, new)))
+    }
+
+    /// Whether the person has ruled on the way that an input took. Intended differences also stand for inputs that
+    /// combine them with each other, or with parts of the change in which other inputs saw no difference.
+    pub fn is_set_aside(&self, old: &Hits, new: &Hits, evidence: &Evidence) -> bool {
+        if !evidence.are_intended {
+            return evidence.impossible.contains(&self.path(old, new));
+        }
+        let ruled: Vec<BTreeSet<usize>> =
+            evidence.impossible.iter().filter_map(|path| serde_json::from_str(path).ok()).collect();
+        let is_known = |site: &usize| ruled.iter().any(|way| way.contains(site)) || evidence.runs(*site, self) > 0;
+        let taken = self.taken(old, new);
+        ruled.iter().any(|way| way.is_subset(&taken)) && taken.iter().all(is_known)
+    }
+
+    fn taken(&self, old: &Hits, new: &Hits) -> BTreeSet<usize> {
         let sites = new.iter().map(|(site, _)| *site).chain(old.iter().map(|(site, _)| site + self.first_old));
-        let taken: BTreeSet<_> =
-            sites.filter(|site| self.changed.contains(site) || self.affected.contains(site)).collect();
-        Digest::of_json(&taken).to_string()
+        sites.filter(|site| self.changed.contains(site) || self.affected.contains(site)).collect()
     }
 
     /// An unchanged statement that one input ran in only one version, though both entered its function.
