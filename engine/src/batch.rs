@@ -9,7 +9,7 @@ use refactor_schemas::code::{Place, Refactoring, Remark, Renamed};
 
 use crate::node::Node;
 use crate::project::Project;
-use crate::{constant, rename};
+use crate::{constant, extract, flatten, inject, rename};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Batch {
@@ -44,16 +44,20 @@ pub struct Plan {
     pub renamed: Vec<Renamed>,
 }
 
-type Edit = (Range<usize>, String);
+pub type Edit = (Range<usize>, String);
 
 impl Plan {
     pub fn replace(&mut self, node: Node, with: impl Into<String>) -> Result<(), Remark> {
         if let Some(echo) = node.ancestors().find(|it| it.kind() == Kind::Echo) {
             return Err(echo.remark(format!("`{}` prints its own spelling", echo.text())));
         }
-        self.reached.push((node.file.path.clone(), node.span().start));
-        self.edits.entry(node.file.path.clone()).or_default().push((node.span(), with.into()));
+        self.rewrite(&node.file.path, node.span(), with.into());
         Ok(())
+    }
+
+    pub fn rewrite(&mut self, path: &str, span: Range<usize>, text: String) {
+        self.reached.push((path.into(), span.start));
+        self.also(path, span, text);
     }
 
     /// An edit that goes with the others, and is not listed as a place reached.
@@ -119,6 +123,15 @@ impl<'p> Draft<'p> {
                 let literals = at.iter().map(|at| self.leaf(at)).collect::<Result<Vec<_>, _>>()?;
                 constant::plan(self.now(), &literals, name)
             }
+            Refactoring::Extract { path, first_line, last_line, name } => {
+                let lines = self.line(path, *first_line)?..=self.line(path, *last_line)?;
+                extract::plan(self.now(), self.now().file(path)?, lines, name)
+            }
+            Refactoring::Inject { at, name } => inject::plan(self.now(), self.leaf(at)?, name),
+            Refactoring::Override { at, name } => extract::plan_override(self.now(), self.leaf(at)?, name),
+            Refactoring::Flatten { path, line } => {
+                flatten::plan(self.now(), self.now().file(path)?, self.line(path, *line)?)
+            }
         };
         planned.map_err(|remark| {
             let start = self.now().file(&remark.path).ok().map(|file| file.line_span(remark.line).start);
@@ -132,12 +145,27 @@ impl<'p> Draft<'p> {
         let reason = format!("there is no name or literal at column {}", place.column);
         let nothing = || Remark { path: place.path.clone(), line: place.line, reason: reason.clone() };
         let start = self.disk.file(&place.path)?.leaf_at(place).ok_or_else(nothing)?.span().start;
-        let offset = self.history.get(&place.path).into_iter().flatten().fold(start, |offset, edits| {
-            let earlier = edits.iter().filter(|(span, _)| span.end <= offset);
-            earlier.fold(offset, |offset, (span, with)| offset + with.len() - span.len())
-        });
         let file = self.now().file(&place.path)?;
-        file.leaf_at(&file.place_of(offset)).ok_or_else(nothing)
+        file.leaf_at(&file.place_of(self.moved(&place.path, start, place.line)?)).ok_or_else(nothing)
+    }
+
+    /// Where that line on disk is now.
+    fn line(&self, path: &str, line: u32) -> Result<u32, Remark> {
+        let span = self.disk.file(path)?.line_span(line);
+        if span.is_empty() {
+            return Err(Remark { path: path.into(), line, reason: "the file has no such line".into() });
+        }
+        Ok(self.now().file(path)?.line_of(self.moved(path, span.start, line)?))
+    }
+
+    fn moved(&self, path: &str, offset: usize, line: u32) -> Result<usize, Remark> {
+        self.history.get(path).into_iter().flatten().try_fold(offset, |offset, edits| {
+            if edits.iter().any(|(span, _)| span.start < offset && offset < span.end) {
+                return Err(Remark { path: path.into(), line, reason: "an earlier edit has moved this code".into() });
+            }
+            let earlier = edits.iter().filter(|(span, _)| span.end <= offset);
+            Ok(earlier.fold(offset, |offset, (span, with)| offset + with.len() - span.len()))
+        })
     }
 
     fn on_disk(&self, path: &str, offset: usize) -> Option<Place> {

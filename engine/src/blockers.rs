@@ -38,16 +38,7 @@ impl<'p> Blockers<'p> {
     /// Those of a class or function and of all that it calls, its own first.
     pub fn of(&mut self, node: Node<'p>) -> Vec<Blocker> {
         let mut found = self.reached(node);
-        for (call, class) in self.direct(node).built.clone() {
-            // An object that touches nothing outside is data, unless it is kept to do work later.
-            let is_kept = call.parent().child(Role::Target).is_some_and(|target| target.kind() == Kind::Member);
-            let works = class
-                .descendants()
-                .any(|it| it.kind() == Kind::Function && it.file.syntax.objection_to(it.name()).is_none());
-            if !class.contains(call) && (is_kept && works || !self.reached(class).is_empty()) {
-                found.push((call, HiddenCollaborator));
-            }
-        }
+        found.extend(self.collaborators(node));
         found.sort_by_key(|(at, _)| (!node.contains(*at), &at.file.path, at.span().start));
         let mut blockers: Vec<Blocker> = Vec::new();
         for blocker in found.into_iter().map(|(at, kind)| blocker(at, kind)) {
@@ -89,6 +80,19 @@ impl<'p> Blockers<'p> {
         found
     }
 
+    fn collaborators(&mut self, node: Node<'p>) -> Vec<(Node<'p>, BlockerKind)> {
+        let mut built = self.direct(node).built.clone();
+        built.retain(|&(call, class)| {
+            // An object that touches nothing outside is data, unless it is kept to do work later.
+            let is_kept = call.parent().child(Role::Target).is_some_and(|target| target.kind() == Kind::Member);
+            let works = class
+                .descendants()
+                .any(|it| it.kind() == Kind::Function && it.file.syntax.objection_to(it.name()).is_none());
+            !class.contains(call) && (is_kept && works || !self.reached(class).is_empty())
+        });
+        built.into_iter().map(|(call, _)| (call, HiddenCollaborator)).collect()
+    }
+
     fn reached(&mut self, start: Node<'p>) -> Vec<(Node<'p>, BlockerKind)> {
         let (mut seen, mut pending, mut found) = (HashSet::from([start]), vec![start], Vec::new());
         while let Some(node) = pending.pop() {
@@ -102,6 +106,20 @@ impl<'p> Blockers<'p> {
     fn direct(&mut self, node: Node<'p>) -> &Direct<'p> {
         self.known.entry(node).or_insert_with(|| scan(self.project, node))
     }
+}
+
+/// The calls in a class or function that could come from a parameter instead, in source order.
+pub fn dependencies<'p>(project: &'p Project, node: Node<'p>) -> Vec<(Node<'p>, BlockerKind)> {
+    let mut blockers = Blockers::new(project);
+    let mut found = blockers.direct(node).found.clone();
+    // A call on an object that the code holds has its seam where that object comes from.
+    let is_static = |call: Node<'p>| {
+        call.child(Role::Callee).is_some_and(|callee| matches!(project.meaning(callee), Meaning::Outside(_)))
+    };
+    found.retain(|(at, kind)| matches!(kind, Clock | Randomness | Network | Database) && is_static(*at));
+    found.extend(blockers.collaborators(node));
+    found.sort_by_key(|(at, _)| at.id);
+    found
 }
 
 /// Of a file, only what runs at import. Of a definition, only what runs when it is called.

@@ -49,7 +49,8 @@ pub fn plan<'p>(project: &'p Project, literals: &[Node<'p>], name: &str) -> Resu
     if file.global(name).is_some() {
         reusable(project, first, name)?;
     } else {
-        free(project, first, name)?;
+        let set = head(first).last().copied().unwrap_or(file.root());
+        free_at_top(project, set, name)?;
         let (at, definition) = definition(first, name)?;
         plan.also(&file.path, at..at, definition);
     }
@@ -64,7 +65,7 @@ fn replaceable(literal: Node, first: Node, name: &str) -> Result<(), Remark> {
         "is not the same value in the same file as the others"
     } else if literal.parent().kind() == Kind::Pattern {
         "is part of a pattern, where a name would capture instead of compare"
-    } else if around().any(|node| matches!(node.role(), Role::Annotation | Role::Export)) {
+    } else if around().any(|node| matches!(node.role(), Role::Annotation | Role::TypeParameters | Role::Export)) {
         "has to stay a literal for the tools that read it"
     } else if let Some(inner) = literal.sees(name).filter(|binding| binding.owner().kind() != Kind::File) {
         return Err(inner.first().remark(format!("this `{name}` would hide the constant")));
@@ -108,9 +109,10 @@ fn reusable<'p>(project: &'p Project, first: Node<'p>, name: &str) -> Result<(),
     if first.content() == name { Ok(()) } else { reflection::not_in_strings(project, first.file, name) }
 }
 
-fn free<'p>(project: &'p Project, first: Node<'p>, name: &str) -> Result<(), Remark> {
-    let file = first.file;
-    globals::free_in(project, file, name, head(first).last().copied().unwrap_or(file.root()))?;
+/// Nothing may notice a new name at the top of a file. It gets its value after `set`.
+pub fn free_at_top<'p>(project: &'p Project, set: Node<'p>, name: &str) -> Result<(), Remark> {
+    let file = set.file;
+    globals::free_in(project, file, name, set)?;
     globals::free_in_star_importers(project, file, name, None)?;
     let lists_names = |node: &Node| node.function().is_none() || !project.is(*node, Table::ReadsOwnScope);
     let listings =
@@ -119,10 +121,10 @@ fn free<'p>(project: &'p Project, first: Node<'p>, name: &str) -> Result<(), Rem
         node.call().is_some_and(|call| call.positional().next().is_none() && call.parent().kind() != Kind::Index)
     };
     if let Some(listing) = listings.filter(is_whole).find(lists_names) {
-        return Err(listing.remark(format!("`{}` would list the new constant", listing.parent().text())));
+        return Err(listing.remark(format!("`{}` would list the new name", listing.parent().text())));
     }
     let from_outside = globals::picks_from(project, file).find(|pick| pick.name.is_none());
-    from_outside.map_or(Ok(()), |pick| Err(pick.at.remark(format!("`{}` would list the new constant", pick.at.text()))))
+    from_outside.map_or(Ok(()), |pick| Err(pick.at.remark(format!("`{}` would list the new name", pick.at.text()))))
 }
 
 /// The statements before the first use, and before anything is defined that could lead to one.
@@ -152,9 +154,7 @@ fn definition(first: Node, name: &str) -> Result<(usize, String), Remark> {
     if above >= next.line() {
         return Err(next.remark("this statement shares its line, so no constant can go before it"));
     }
-    let ending_of =
-        |line| Some(&file.text()[file.line_span(line)][file.line(line).len()..]).filter(|it| !it.is_empty());
-    let ending = ending_of(above).or(ending_of(1)).unwrap_or("\n");
+    let ending = file.ending(above);
     let joins_block = neighbour.is_some_and(|it| Some(it) == anchor && it.line() == above);
     let blanks = (above + 1..next.line()).take_while(|line| file.line(*line).trim().is_empty()).count();
     let wanted = if joins_block { 0 } else { 1 + usize::from(next.is_definition()) };
@@ -169,11 +169,7 @@ fn definition(first: Node, name: &str) -> Result<(usize, String), Remark> {
 /// The last of the comments that open a file and are not about its first statement. Zero if there are none.
 fn last_header_line(first_statement: Node) -> u32 {
     let file = first_statement.file;
-    let mut lines = (1..first_statement.line()).rev().skip_while(|line| {
-        // The first two lines may tell the system how to run the file, and must stay where they are.
-        let is_directive =
-            *line <= 2 && file.comment_on(*line).is_some_and(|it| it.starts_with('!') || it.contains("coding"));
-        file.comment_on(*line).is_some() && !is_directive
-    });
+    let is_its = |line: &u32| file.comment_on(*line).is_some() && *line >= file.first_movable_line();
+    let mut lines = (1..first_statement.line()).rev().skip_while(is_its);
     lines.find(|line| file.comment_on(*line).is_some()).unwrap_or(0)
 }

@@ -112,9 +112,7 @@ impl File {
 
     /// What the comment on that line says.
     pub fn comment_on(&self, line: u32) -> Option<&str> {
-        let (span, comments) = (self.line_span(line), &self.tree.comments);
-        let comment = comments.get(comments.partition_point(|comment| comment.start < span.start))?;
-        (comment.start < span.end).then(|| self.syntax.content(&self.text()[comment.clone()]))
+        self.comment_span(line).map(|comment| self.syntax.content(&self.text()[comment]))
     }
 
     /// Strings and their parts, but neither documentation nor the list of public names.

@@ -64,10 +64,14 @@ fn is_implied(node: Node, name: &str) -> bool {
 }
 
 /// One more than the decisions of a function; for a class, that of its worst method.
-fn complexity(node: Node) -> u32 {
+pub fn complexity(node: Node) -> u32 {
+    let bodies = node.descendants().filter(|it| it.kind() == Kind::Function).filter_map(|it| it.child(Role::Body));
+    1 + bodies.map(decisions).max().unwrap_or(0)
+}
+
+pub fn decisions(code: Node) -> u32 {
     let is_decision = |node: &Node| {
         matches!(node.kind(), Kind::If | Kind::ForEach | Kind::While | Kind::Handler | Kind::Case | Kind::Logic)
     };
-    let bodies = node.descendants().filter(|it| it.kind() == Kind::Function).filter_map(|it| it.child(Role::Body));
-    1 + bodies.map(|body| body.descendants().filter(is_decision).count() as u32).max().unwrap_or(0)
+    code.descendants().filter(is_decision).count() as u32
 }

@@ -5,7 +5,7 @@ use std::iter::successors;
 use std::ops::Range;
 
 use refactor_languages::syntax::Table;
-use refactor_languages::tree::{self, Access, Kind, NodeId, Passing, Role, ScopeId};
+use refactor_languages::tree::{self, Access, Kind, Manner, NodeId, Passing, Role, ScopeId};
 use refactor_schemas::code::{Place, Remark};
 
 use crate::file::File;
@@ -57,10 +57,12 @@ impl<'p> Node<'p> {
     /// Comments that trail a block do not count.
     pub fn last_line(self) -> u32 {
         let mut code = self.file.text()[..self.span().end].trim_end();
-        for comment in self.file.tree.comments.iter().rev() {
-            if comment.start < code.len() && code.len() <= comment.end {
-                code = code[..comment.start].trim_end();
+        let comments = &self.file.tree.comments;
+        for comment in comments[..comments.partition_point(|it| it.start < code.len())].iter().rev() {
+            if code.len() > comment.end {
+                break;
             }
+            code = code[..comment.start].trim_end();
         }
         self.file.line_of(code.len().saturating_sub(1))
     }
@@ -196,6 +198,74 @@ impl<'p> Node<'p> {
 
     pub fn parameters(self) -> impl Iterator<Item = Self> {
         self.children().filter(|child| child.passing().is_some())
+    }
+
+    /// With the parentheses around it.
+    pub(crate) fn outer_span(self) -> Range<usize> {
+        self.file.tree.brackets.get(&self.id).cloned().unwrap_or(self.span())
+    }
+
+    pub(crate) fn is(self, manner: Manner) -> bool {
+        self.file.tree.manners.get(&self.id) == Some(&manner)
+    }
+
+    pub fn is_statement(self) -> bool {
+        self.id != 0 && matches!(self.parent().kind(), Kind::Block | Kind::File) && self.kind() != Kind::Case
+    }
+
+    /// The statement that it is, or is part of.
+    pub(crate) fn statement(self) -> Self {
+        std::iter::once(self).chain(self.ancestors()).find(|node| node.is_statement()).unwrap_or(self)
+    }
+
+    pub(crate) fn next_sibling(self) -> Option<Self> {
+        (self.data().after < self.parent().data().after).then(|| self.file.node(self.data().after))
+    }
+
+    /// Whether it is skipped, or run again, on some runs of `code`, which is around it.
+    pub(crate) fn is_conditional_in(self, code: Self) -> bool {
+        let mut parts = std::iter::once(self).chain(self.ancestors()).take_while(|node| *node != code);
+        parts.any(|part| {
+            let (whole, index) = (part.parent(), part.parent().children().take_while(|it| *it != part).count());
+            match whole.kind() {
+                Kind::Logic => index > 0,
+                Kind::Compare => index > 2,
+                Kind::If => part.role() != Role::Condition,
+                Kind::ForEach => part.role() != Role::Value,
+                Kind::Block | Kind::While | Kind::Lambda | Kind::Comprehension | Kind::Handler | Kind::Case => true,
+                // Such as an assertion, which may be switched off.
+                Kind::Other => whole.is_statement(),
+                _ => false,
+            }
+        })
+    }
+
+    /// Whether `code` always gets to it before doing anything that could be noticed.
+    pub(crate) fn comes_first_in(self, code: Self) -> bool {
+        let is_quiet = |node: Self| {
+            let is_store = node.role() == Role::Target && node.parent().kind() == Kind::Assign;
+            let is_callee = std::iter::successors(Some(node), |it| (it.role() == Role::Object).then(|| it.parent()))
+                .any(|it| it.role() == Role::Callee && it.kind() == Kind::Member && node.kind() == Kind::Member);
+            node.is_leaf()
+                || is_store
+                || is_callee
+                || matches!(node.kind(), Kind::Operator | Kind::Flag | Kind::Keyword)
+        };
+        let is_stored_into = |it: Self| it.role() == Role::Target && it.parent().kind() == Kind::Assign;
+        let mut before = code.descendants().filter(|node| node.span().end <= self.span().start);
+        let is_late = self.ancestors().take_while(|it| *it != code).any(is_stored_into);
+        !self.is_conditional_in(code) && !is_late && !code.is_definition() && before.all(is_quiet)
+    }
+
+    /// The loop or function that this jump belongs to.
+    pub(crate) fn jump_target(self) -> Option<Self> {
+        let is_loop_body =
+            |it: &Self| it.role() == Role::Body && matches!(it.parent().kind(), Kind::ForEach | Kind::While);
+        match self.kind() {
+            Kind::Return => self.function(),
+            Kind::Break | Kind::Continue => self.ancestors().find(is_loop_body).map(Self::parent),
+            _ => None,
+        }
     }
 
     /// The arguments of a call that are not passed by name.

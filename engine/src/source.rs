@@ -36,16 +36,18 @@ impl Source {
         Self { bytes, text, charset, fault }
     }
 
+    /// Text that is only looked at, and never saved.
+    pub fn of_text(text: String) -> Self {
+        Self { bytes: Vec::new(), text, charset: Charset { encoding: UTF_8, highest: char::MAX }, fault: None }
+    }
+
     /// `edits` are in order and apart. The error says why they cannot be saved.
     pub fn edited(&self, edits: &[(Range<usize>, String)]) -> Result<Vec<u8>, String> {
         let mut bytes = if self.bytes.starts_with(BOM) { BOM.to_vec() } else { Vec::new() };
         if self.encode(&self.text).as_deref() != Some(&self.bytes[bytes.len()..]) {
             return Err("the file would not survive being saved in its encoding".into());
         }
-        let mut text = self.text.clone();
-        for (span, with) in edits.iter().rev() {
-            text.replace_range(span.clone(), with);
-        }
+        let text = spliced(&self.text, 0..self.text.len(), edits);
         let is_held = |c: char| c <= self.charset.highest || self.text.contains(c) && !c.is_alphabetic();
         let fits = edits.iter().all(|(_, with)| with.chars().all(is_held));
         bytes.extend(self.encode(&text).filter(|_| fits).ok_or("the file's encoding cannot hold that name")?);
@@ -56,6 +58,16 @@ impl Source {
         let (bytes, _, unmappable) = self.charset.encoding.encode(text);
         (!unmappable).then(|| bytes.into_owned())
     }
+}
+
+/// A part of the text after `edits`, which lie inside it, in order and apart.
+pub fn spliced(text: &str, part: Range<usize>, edits: &[(Range<usize>, String)]) -> String {
+    let (mut result, mut kept_from) = (String::new(), part.start);
+    for (span, with) in edits {
+        result.extend([&text[kept_from..span.start], with]);
+        kept_from = span.end;
+    }
+    result + &text[kept_from..part.end]
 }
 
 /// The offset of each line, whichever way lines end.

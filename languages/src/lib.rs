@@ -1,5 +1,6 @@
 //! What each language supplies: syntax, spelling, a probe and test templates.
 
+pub mod phrase;
 pub mod probing;
 mod python;
 pub mod syntax;

@@ -6,6 +6,7 @@ use encoding_rs::Encoding;
 use refactor_schemas::advice::Subject;
 use refactor_schemas::code::BlockerKind;
 
+use crate::phrase::{Operator, Phrase};
 use crate::tree::Tree;
 
 pub trait Syntax: Sync {
@@ -35,6 +36,10 @@ pub trait Syntax: Sync {
     fn spell(&self, subject: Subject, words: &str, like: &str) -> String;
     /// One line that defines a constant, in the style of the definition `like`, which may be empty.
     fn define_constant(&self, name: &str, literal: &str, like: &str) -> String;
+    fn write(&self, phrase: Phrase<'_>) -> String;
+    fn operator(&self, spelt: &str) -> Option<Operator>;
+    /// Whether the name means something else outside the class that it stands in.
+    fn is_bound_to_class(&self, name: &str) -> bool;
     /// A string literal or comment without its delimiters.
     fn content<'a>(&self, literal: &'a str) -> &'a str;
 
@@ -143,6 +148,40 @@ pub enum Table {
     Super,
     /// Calls and members that give an object's class.
     ClassOf,
+    /// Conditions that always hold, as they are spelt.
+    AlwaysTrue,
+    /// Calls whose result, when it guards a block, lets every error out of it.
+    PlainGuards,
+    /// Calls, unqualified, that are done with a lazy sequence by the time that they return, and those that are done
+    /// with a function.
+    EagerConsumers,
+    EagerCallers,
+    /// Calls, unqualified, whose result uses their arguments only as it is itself used.
+    LazyWrappers,
+    /// Calls that make an object whose end has an effect, and calls that let the end of their argument be seen.
+    Lifetimes,
+    Watchers,
+    /// Methods that are called on the class though nothing says so.
+    OnClass,
+    /// The method that runs at the end of an object.
+    Destructor,
+    /// Keywords and members, unqualified, whose value depends on how deep the calls are.
+    CountsFrames,
+    /// Members that tell inside which function something was defined.
+    QualifiedName,
+    /// Errors that change their kind, or their way, at the edge of a function that can be suspended.
+    Signals,
+    /// Errors that take in the one by which a suspended function is closed.
+    ClosingSignals,
+    /// Decorators that compile a function, which then cannot call an ordinary one.
+    Compilers,
+    /// Calls and members, unqualified, that tell a function's parameters.
+    Signatures,
+    /// Decorators that make a method look like a field.
+    Accessors,
+    /// The methods for equal and for unequal.
+    Equality,
+    Inequality,
     /// Names by which test runners find things.
     TestNames,
 }

@@ -1,5 +1,6 @@
 //! The syntax tree that every language lowers its own to, and that the engine reasons about.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 pub type NodeId = usize;
@@ -19,6 +20,20 @@ pub struct Tree {
     /// The names that importing everything brings, where the file lists them.
     pub exports: Option<Vec<String>>,
     pub comments: Vec<Range<usize>>,
+    /// The outermost parentheses around an expression, or those around a function's parameters.
+    pub brackets: HashMap<NodeId, Range<usize>>,
+    pub manners: HashMap<NodeId, Manner>,
+}
+
+/// How a node differs from the plain one of its kind.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Manner {
+    /// A function, loop or guarded block that waits.
+    Async,
+    /// A comprehension that does its work only as it is used.
+    Lazy,
+    /// A handler that takes part of a group of errors, and leaves the rest to the others.
+    Partial,
 }
 
 #[derive(Debug)]
@@ -94,6 +109,11 @@ pub enum Kind {
     Raise,
     Break,
     Continue,
+    /// A statement that does nothing.
+    Pass,
+    Delete,
+    /// A statement that says to which scope names belong.
+    Declare,
     Yield,
     Await,
     Call,
@@ -157,10 +177,12 @@ pub enum Role {
     Decorator,
     Base,
     Annotation,
+    TypeParameters,
     Body,
     /// A body that runs only when the file is the main program.
     MainBody,
     Otherwise,
+    Finally,
     Condition,
     Target,
     /// What is assigned, returned, looped over, or the default.

@@ -11,10 +11,10 @@ pub struct NameQuestion {
     /// Short and free of `=` and spaces, since a person may type it.
     pub id: String,
     pub subject: Subject,
-    /// Today's name, or the literal as it is spelt.
+    /// Today's name, or the literal or call as it is spelt. For lines, the function that they are in.
     pub current: String,
     pub at: Place,
-    /// The line that it stands on.
+    /// The lines that it stands on.
     pub code: String,
 }
 
@@ -25,6 +25,10 @@ pub enum Subject {
     Parameter,
     Function,
     Constant,
+    /// A call that is to come from a parameter.
+    Dependency,
+    /// Lines that are to become a function.
+    Lines,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

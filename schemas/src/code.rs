@@ -35,8 +35,36 @@ pub struct Remark {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Refactoring {
-    Rename { at: Place, name: String },
-    Constant { at: Vec<Place>, name: String },
+    Rename {
+        at: Place,
+        name: String,
+    },
+    Constant {
+        at: Vec<Place>,
+        name: String,
+    },
+    /// Moves whole lines into a function.
+    Extract {
+        path: String,
+        first_line: u32,
+        last_line: u32,
+        name: String,
+    },
+    /// Makes the dependency that starts there an optional, last parameter.
+    Inject {
+        at: Place,
+        name: String,
+    },
+    /// Moves the call that starts there into a method, which a test can override.
+    Override {
+        at: Place,
+        name: String,
+    },
+    /// Turns the nested conditional on that line into guard clauses.
+    Flatten {
+        path: String,
+        line: u32,
+    },
 }
 
 /// A rename that callers can see, as dotted names within a file: `price` to `net_price`, `Cart.add` to `Cart.put`,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tree_sitter::Node as Raw;
 
-use crate::tree::{Access, FILE_SCOPE, Import, Kind, Node, NodeId, Passing, Role, Scope, ScopeId, Takes, Tree};
+use crate::tree::{Access, FILE_SCOPE, Import, Kind, Manner, Node, NodeId, Passing, Role, Scope, ScopeId, Takes, Tree};
 
 pub fn lower(root: Raw, text: &str) -> Tree {
     let mut lowering = Lowering { text, tree: Tree::default() };
@@ -79,16 +79,15 @@ impl Lowering<'_> {
             "expression_statement" if only(&["assignment", "augmented_assignment"]) => return unwrapped(),
             // The grammar binds the star of `*a.b` to `a`.
             "list_splat" if matches!(item.role, Role::Object | Role::Callee) => return unwrapped(),
-            "parenthesized_expression"
-            | "argument_list"
-            | "decorator"
-            | "type"
-            | "else_clause"
-            | "finally_clause"
-            | "with_clause"
-            | "with_item"
-            | "as_pattern_target"
-            | "format_specifier" => return unwrapped(),
+            "parenthesized_expression" => {
+                self.tree.brackets.entry(self.tree.nodes.len()).or_insert(item.raw.byte_range());
+                return unwrapped();
+            }
+            "finally_clause" => {
+                return children.iter().map(|&(_, raw)| Item { raw, role: Role::Finally, ..item }).collect();
+            }
+            "argument_list" | "decorator" | "type" | "else_clause" | "with_clause" | "with_item"
+            | "as_pattern_target" | "format_specifier" => return unwrapped(),
             "string_start" | "string_end" => {}
             _ => return self.plain(item, &children),
         }
@@ -122,6 +121,17 @@ impl Lowering<'_> {
         let is_class = self.tree.nodes[node].kind == Kind::Class;
         self.tree.scopes.push(Scope { node, parent: Some(parent), encloses: !is_class, falls_through: is_class });
         self.tree.scopes.len() - 1
+    }
+
+    fn note_manner(&mut self, node: NodeId, raw: Raw) {
+        let has = |index, token| raw.child(index).is_some_and(|child| child.kind() == token);
+        let manner = match self.tree.nodes[node].kind {
+            Kind::Function | Kind::ForEach | Kind::With if has(0, "async") => Manner::Async,
+            Kind::Comprehension if has(0, "(") => Manner::Lazy,
+            Kind::Handler if has(1, "*") => Manner::Partial,
+            _ => return,
+        };
+        self.tree.manners.insert(node, manner);
     }
 
     fn source(&self, raw: Raw) -> &str {
@@ -195,6 +205,9 @@ impl Lowering<'_> {
         }
         let kind = self.kind_of(definition.unwrap_or(item.raw));
         let parent = self.add(item, kind);
+        self.note_manner(parent, definition.unwrap_or(item.raw));
+        let list = children.iter().find(|(field, _)| *field == "parameters" && kind == Kind::Function);
+        self.tree.brackets.extend(list.map(|(_, raw)| (parent, raw.byte_range())));
         let inner = self.open_scope(parent, item.scope);
         let decorated =
             |name| children.iter().any(|(_, raw)| raw.kind() == "decorator" && self.source(*raw).contains(name));
@@ -211,7 +224,8 @@ impl Lowering<'_> {
                 "name" => items.push(Item { mode: Mode::Store(item.scope), ..part(Role::Name) }),
                 "body" => items.push(Item { scope: inner, ..part(Role::Body) }),
                 "superclasses" => items.push(part(Role::Base)),
-                "return_type" | "type_parameters" => items.push(part(Role::Annotation)),
+                "return_type" => items.push(part(Role::Annotation)),
+                "type_parameters" => items.push(part(Role::TypeParameters)),
                 "parameters" => items.extend(self.passings(raw, receiver).into_iter().map(|(raw, passing)| Item {
                     raw,
                     mode: Mode::Parameter(passing, inner),
@@ -261,6 +275,7 @@ impl Lowering<'_> {
 
     fn comprehension<'t>(&mut self, item: Item<'t>, children: &[Child<'t>]) -> Vec<Item<'t>> {
         let parent = self.add(item, Kind::Comprehension);
+        self.note_manner(parent, item.raw);
         let scope = self.open_scope(parent, item.scope);
         let part = |(index, &(_, raw)): (usize, &Child<'t>)| {
             let mode = if index == 1 { Mode::FirstClause(item.scope) } else { Mode::Load };
@@ -277,6 +292,7 @@ impl Lowering<'_> {
             kind => kind,
         };
         let parent = self.add(item, kind);
+        self.note_manner(parent, item.raw);
         if matches!(kind, Kind::Number | Kind::Text | Kind::Operator) {
             return Vec::new();
         }
@@ -290,6 +306,7 @@ impl Lowering<'_> {
                 ("nonlocal_statement", _) => (Role::Name, Mode::Declare(Access::Outer)),
                 ("named_expression", "name") => (Role::Target, Mode::Store(self.outside_comprehensions(item.scope))),
                 ("assignment" | "augmented_assignment" | "for_statement" | "for_in_clause", "left")
+                | ("type_alias_statement", "left")
                 | ("delete_statement", _)
                 | (_, "alias") => (Role::Target, store),
                 ("attribute", "attribute") | ("keyword_argument", "name") => (Role::Name, Mode::Label),
@@ -367,6 +384,9 @@ impl Lowering<'_> {
             "raise_statement" => Kind::Raise,
             "break_statement" => Kind::Break,
             "continue_statement" => Kind::Continue,
+            "pass_statement" => Kind::Pass,
+            "delete_statement" => Kind::Delete,
+            "global_statement" | "nonlocal_statement" => Kind::Declare,
             "yield" => Kind::Yield,
             "await" => Kind::Await,
             "call" => Kind::Call,

@@ -2,6 +2,7 @@
 
 mod lower;
 mod modules;
+mod phrases;
 mod tables;
 mod validity;
 
@@ -12,6 +13,7 @@ use heck::{ToShoutySnakeCase, ToSnakeCase};
 use refactor_schemas::advice::Subject;
 
 use super::Python;
+use crate::phrase::{Operator, Phrase};
 use crate::syntax::{Charset, Companion, Found, Syntax, SyntaxError, Table};
 use crate::tree::Tree;
 
@@ -103,6 +105,18 @@ impl Syntax for Python {
             Some(annotation @ ("Final" | "typing.Final")) => format!("{name}: {annotation} = {literal}"),
             _ => format!("{name} = {literal}"),
         }
+    }
+
+    fn write(&self, phrase: Phrase<'_>) -> String {
+        phrases::write(phrase)
+    }
+
+    fn operator(&self, spelt: &str) -> Option<Operator> {
+        phrases::operator(spelt)
+    }
+
+    fn is_bound_to_class(&self, name: &str) -> bool {
+        name.starts_with("__") && !name.ends_with("__")
     }
 
     fn content<'a>(&self, literal: &'a str) -> &'a str {

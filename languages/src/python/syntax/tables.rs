@@ -118,6 +118,36 @@ pub fn table(table: Table) -> &'static str {
         Table::IndirectlyCalled => "__call__ __new__ __init_subclass__ __post_init__ __prepare__",
         Table::Super => "super",
         Table::ClassOf => "type __class__",
+        Table::AlwaysTrue => "True 1",
+        Table::PlainGuards => {
+            "open io.open codecs.open os.fdopen os.scandir gzip.open bz2.open lzma.open io.StringIO io.BytesIO
+            zipfile.ZipFile tarfile.open tempfile.* threading.Lock threading.RLock threading.Condition asyncio.Lock
+            contextlib.closing contextlib.redirect_* decimal.localcontext warnings.catch_warnings sqlite3.connect
+            socket.socket subprocess.Popen urllib.request.urlopen smtplib.SMTP requests.Session"
+        }
+        Table::EagerConsumers => {
+            "sum any all min max sorted list tuple set frozenset dict bytes bytearray next join extend reduce
+            writelines Counter OrderedDict"
+        }
+        Table::EagerCallers => "sorted sort min max reduce sub subn",
+        Table::LazyWrappers => "map filter zip enumerate",
+        Table::Lifetimes => {
+            "open io.open codecs.open os.fdopen tempfile.Temporary* tempfile.NamedTemporaryFile socket.socket mmap.mmap ctypes.*"
+        }
+        Table::Watchers => "weakref.* id",
+        Table::OnClass => "__init_subclass__ __class_getitem__",
+        Table::Destructor => "__del__",
+        Table::CountsFrames => "stacklevel f_back tb_next tb_frame print_stack extract_stack format_stack getrefcount",
+        Table::QualifiedName => "__qualname__",
+        Table::Signals => "StopIteration StopAsyncIteration RuntimeError",
+        Table::ClosingSignals => "GeneratorExit BaseException",
+        Table::Compilers => "numba.* cython.* torch.jit.* triton.* taichi.*",
+        Table::Signatures => {
+            "signature getargspec getfullargspec getcallargs co_argcount co_varnames __defaults__ __kwdefaults__"
+        }
+        Table::Accessors => "property abc.abstractproperty functools.cached_property",
+        Table::Equality => "__eq__",
+        Table::Inequality => "__ne__",
         Table::TestNames => "test* Test* setUp* tearDown* setup* teardown* pytest_* load_tests runTest",
     }
 }

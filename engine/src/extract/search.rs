@@ -1,0 +1,112 @@
+//! Finding the lines that are most worth a function of their own.
+
+use refactor_languages::tree::{Kind, Passing as Passed, Role};
+
+use super::hazards;
+use super::passing::Passing;
+use super::region::Region;
+use crate::flow::Flow;
+use crate::fragments::{complexity, decisions};
+use crate::node::Node;
+use crate::project::Project;
+
+/// A function of this complexity is left as it is.
+const PLAIN_ENOUGH: u32 = 5;
+const MOST_PARAMETERS: usize = 4;
+const MOST_RESULTS: usize = 2;
+const MOST_STATEMENTS: usize = 12;
+const FEWEST_LINES: u32 = 3;
+
+pub struct Lines<'p> {
+    pub first: Node<'p>,
+    pub last_line: u32,
+    pub decisions: u32,
+    pub parameters: Vec<&'p str>,
+    pub results: Vec<&'p str>,
+}
+
+/// Ranges that do not overlap, in source order: the best ones, until what remains is plain enough.
+pub fn good_ranges<'p>(project: &'p Project, function: Node<'p>) -> Vec<Lines<'p>> {
+    let total = complexity(function);
+    if total <= PLAIN_ENOUGH {
+        return Vec::new();
+    }
+    let (flow, mut scored) = (Flow::of(project, function), Vec::new());
+    let blocks = function.descendants().filter(|it| it.kind() == Kind::Block && it.owners().next() == Some(function));
+    for block in blocks.filter(|block| decisions(*block) > 0) {
+        let all: Vec<Node> = block.children().filter(|it| it.is_statement()).collect();
+        let runs = (1..=MOST_STATEMENTS).flat_map(|length| all.windows(length));
+        scored.extend(runs.filter_map(|statements| rate(project, &flow, statements, total)));
+    }
+    scored.sort_by(|(one, ..), (other, ..)| other.total_cmp(one));
+    let (mut chosen, mut left) = (Vec::<Lines>::new(), total);
+    for (_, statements, lines) in scored {
+        let overlaps = |other: &Lines| other.first.line() <= lines.last_line && lines.first.line() <= other.last_line;
+        if left > PLAIN_ENOUGH && !chosen.iter().any(overlaps) && hazards::none(project, function, &statements).is_ok()
+        {
+            left -= lines.decisions;
+            chosen.push(lines);
+        }
+    }
+    chosen.sort_by_key(|lines| lines.first.id);
+    chosen
+}
+
+fn rate<'p>(
+    project: &'p Project,
+    flow: &Flow<'p>,
+    run: &[Node<'p>],
+    total: u32,
+) -> Option<(f32, Vec<Node<'p>>, Lines<'p>)> {
+    let (first, last) = (run[0], run[run.len() - 1]);
+    let moved: u32 = run.iter().map(|statement| decisions(*statement)).sum();
+    let is_whole_lines = last.next_sibling().is_none_or(Node::starts_line);
+    let is_movable = !run.iter().any(|it| it.is_definition() || matches!(it.kind(), Kind::Doc | Kind::Declare));
+    if moved == 0
+        || moved + 1 >= total
+        || last.last_line() + 1 - first.line() < FEWEST_LINES
+        || !is_whole_lines
+        || !is_movable
+    {
+        return None;
+    }
+    let region = Region::of(run.into(), first.line()).ok()?;
+    let passing = Passing::of(project, flow, &region).ok()?;
+    let is_object =
+        |it: Option<Node>| matches!(it.and_then(Node::passing), Some(Passed::Receiver | Passed::ClassReceiver));
+    let parameters: Vec<&str> =
+        passing.parameters.iter().filter(|it| !is_object(it.parameter())).map(|it| it.name()).collect();
+    let results: Vec<&str> = passing.results.iter().map(|it| it.name()).collect();
+    // Lines that have to tell their caller which way to go read worse than before, unless that is all they tell.
+    let is_check =
+        results.is_empty() && region.jumps().all(|jump| jump.child(Role::Value).is_none_or(Node::is_literal));
+    if passing.parameters.len() > MOST_PARAMETERS || results.len() > MOST_RESULTS || passing.ways.len() > 1 && !is_check
+    {
+        return None;
+    }
+
+    // What counts is how far the worse of the two functions comes down.
+    let gain =
+        if moved < PLAIN_ENOUGH { moved as f32 } else { moved.min(total - moved).max(PLAIN_ENOUGH - 1) as f32 - 1.0 };
+    let traffic = 0.3 * parameters.len() as f32
+        + 0.5 * (results.len() * results.len()) as f32
+        + 1.5 * (passing.ways.len() / 2) as f32;
+    let starts_paragraph =
+        |it: Node| it.id == it.parent().id + 1 || it.file.is_blank(it.line() - 1) || it.file.is_comment(it.line() - 1);
+    let edges = u8::from(starts_paragraph(first)) + u8::from(last.next_sibling().is_none_or(starts_paragraph));
+    let breaks = run[1..].iter().filter(|it| it.file.is_blank(it.first_line_with_comments() - 1)).count();
+    let seams = run
+        .windows(2)
+        .filter(|pair| !shares_work(pair[0], &run[run.iter().position(|it| *it == pair[1]).unwrap_or(0)..]))
+        .count();
+    let score =
+        gain - traffic + 0.3 * f32::from(edges) - 1.0 * breaks as f32 - 0.8 * seams as f32 - 0.05 * run.len() as f32;
+    let lines = Lines { first, last_line: last.last_line(), decisions: moved, parameters, results };
+    (score > -1.0).then_some((score, region.statements, lines))
+}
+
+/// Whether a statement sets a variable that one of those after it uses.
+fn shares_work(statement: Node, later: &[Node]) -> bool {
+    let mut set = statement.descendants().filter(|it| it.is_write()).filter_map(Node::binding);
+    set.any(|variable| variable.mentions().any(|mention| later.iter().any(|it| it.contains(mention))))
+}

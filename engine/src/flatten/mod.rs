@@ -1,0 +1,108 @@
+//! Turning nested conditionals into guard clauses, by small rewrites that each keep the order of evaluation.
+
+mod negation;
+mod rewrites;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use refactor_languages::language_of;
+use refactor_languages::tree::{Kind, Role};
+use refactor_schemas::code::Remark;
+use rewrites::Rewriter;
+
+use crate::batch::{Edit, Plan};
+use crate::file::File;
+use crate::node::Node;
+use crate::project::Project;
+use crate::source::{Source, spliced};
+
+/// Far more than any conditional needs. It only keeps a fault from hanging the tool.
+const MOST_REWRITES: usize = 200;
+
+pub struct Flattening<'p> {
+    pub conditional: Node<'p>,
+    pub last_line: u32,
+    /// How deep the conditionals nest, before and after.
+    pub depths: [usize; 2],
+    edit: Edit,
+}
+
+pub fn plan(project: &Project, file: &File, line: u32) -> Result<Plan, Remark> {
+    let around =
+        file.root().descendants().filter(|it| is_conditional(*it) && (it.line()..=it.last_line()).contains(&line));
+    let none = || Remark { path: file.path.clone(), line, reason: "there is no conditional on this line".into() };
+    let Flattening { edit: (span, text), .. } = flatten(project, around.last().ok_or_else(none)?)?;
+    let mut plan = Plan::default();
+    plan.rewrite(&file.path, span, text);
+    Ok(plan)
+}
+
+/// The nested conditionals in a class, function or file that would come out less deep. None overlaps another.
+pub fn flattenings<'p>(project: &'p Project, whole: Node<'p>) -> Vec<Flattening<'p>> {
+    let mut found: Vec<Flattening> = Vec::new();
+    for node in whole.descendants().filter(|it| is_conditional(*it) && it.function().is_some() && depth(*it) > 1) {
+        if found.last().is_none_or(|last| last.edit.0.end <= node.span().start) {
+            found.extend(flatten(project, node).ok().filter(|it| it.depths[1] < it.depths[0]));
+        }
+    }
+    found
+}
+
+fn is_conditional(node: Node) -> bool {
+    node.kind() == Kind::If && node.is_statement()
+}
+
+/// How many conditionals lie inside each other in it, at most.
+fn depth(code: Node) -> usize {
+    let around =
+        |inner: Node| inner.ancestors().take_while(|it| code.contains(*it)).filter(|it| is_conditional(*it)).count();
+    code.descendants().filter(|it| is_conditional(*it)).map(|inner| 1 + around(inner)).max().unwrap_or(0)
+}
+
+/// Guards where they take indentation away, and else joined conditions.
+fn flatten<'p>(project: &'p Project, conditional: Node<'p>) -> Result<Flattening<'p>, Remark> {
+    if let Some(declaration) = conditional.descendants().find(|it| it.kind() == Kind::Declare) {
+        return Err(declaration.remark("a declaration has to stay above the code that it is about"));
+    }
+    let (file, top) = (conditional.file, conditional.top_statement());
+    let part = file.line_span(top.line()).start..file.line_span(top.last_line_with_comments()).end;
+    let (old, lines) = (&file.text()[part.clone()], conditional.line()..=conditional.last_line_with_comments());
+    let zone = file.span_of(&lines).start - part.start..file.span_of(&lines).end - part.start;
+    let rewriter = Rewriter::for_file(project, file);
+    let attempt = |joins_first| rewritten(file, old, zone.clone(), Rewriter { joins_first, ..rewriter });
+    let indentation = |text: &str| text.lines().map(|line| line.len() - line.trim_start().len()).sum::<usize>();
+    let (before, attempts) = (depth(conditional), [false, true].into_iter().filter_map(attempt).collect::<Vec<_>>());
+    let flatter = attempts.iter().find(|(new, _)| indentation(new) < indentation(old));
+    let Some((new, after)) = flatter.or(attempts.iter().find(|(_, after)| *after < before)) else {
+        return Err(
+            conditional.remark("no guard clause would make this flatter: its branches go on to the code after it")
+        );
+    };
+    let kept = old[zone.end..].bytes().rev().zip(new[zone.start..].bytes().rev()).take_while(|(a, b)| a == b).count();
+    let kept = (0..=kept).rev().find(|kept| old.is_char_boundary(old.len() - kept)).unwrap_or(0);
+    let edit = (part.start + zone.start..part.end - kept, new[zone.start..new.len() - kept].to_owned());
+    Ok(Flattening { conditional, last_line: conditional.last_line(), depths: [before, *after], edit })
+}
+
+/// The text once no rewrite fits any conditional in the zone, outermost first, and the depth of the zone then.
+fn rewritten(like: &File, text: &str, mut zone: Range<usize>, rewriter: Rewriter) -> Option<(String, usize)> {
+    let (language, mut text) = (language_of(&like.path)?, text.to_owned());
+    for round in 0..MOST_REWRITES {
+        let file = File::parse(&like.path, language, Arc::new(Source::of_text(text.clone()))).ok()?;
+        let inside = || file.root().descendants().filter(|it| is_conditional(*it) && zone.contains(&it.span().start));
+        let function = inside().next()?.function();
+        let arms = inside()
+            .filter(|it| it.function() == function)
+            .flat_map(|it| [it].into_iter().chain(it.all(Role::Otherwise)));
+        let first = inside().next().filter(|_| round == 0);
+        let Some((span, with)) =
+            arms.filter(|it| it.kind() == Kind::If).find_map(|arm| rewriter.rewrite(arm, Some(arm) == first))
+        else {
+            return Some((text, inside().map(depth).max().unwrap_or(0)));
+        };
+        zone.end = zone.end.max(span.end) + with.len() - span.len();
+        text = spliced(&text, 0..text.len(), &[(span, with)]);
+    }
+    None
+}
