@@ -7,6 +7,7 @@ use refactor_languages::tree::Kind;
 use refactor_schemas::change::FileChange;
 use refactor_schemas::code::{Place, Refactoring, Remark, Renamed};
 
+use crate::fragments::compare;
 use crate::node::Node;
 use crate::project::Project;
 use crate::{constant, extract, flatten, inject, rename};
@@ -17,6 +18,8 @@ pub struct Batch {
     pub renamed: Vec<Renamed>,
     /// For each refactoring, the places that it reached or why it was left out.
     pub outcomes: Vec<Result<Vec<Place>, Remark>>,
+    /// Such as "`quote` 11 -> 4", for each function whose complexity is not what it was.
+    pub complexities: Vec<String>,
 }
 
 /// Every place, given or returned, refers to the files as they are on disk.
@@ -27,7 +30,10 @@ pub fn apply_all(project: &Project, refactorings: &[Refactoring]) -> Batch {
         let (old, new) = (&project.file(path).ok()?.source.bytes, &draft.now().file(path).ok()?.source.bytes);
         (old != new).then(|| FileChange::between(path, Some(old), new))
     };
-    Batch { changes: draft.history.keys().filter_map(change).collect(), renamed: draft.renamed, outcomes }
+    let sides = draft.history.keys().filter_map(|path| project.file(path).ok().zip(draft.now().file(path).ok()));
+    let complexities = sides.filter(|_| draft.renamed.is_empty()).flat_map(|(old, new)| compare(old, new)).collect();
+    let changes = draft.history.keys().filter_map(change).collect();
+    Batch { changes, renamed: draft.renamed, outcomes, complexities }
 }
 
 /// Whether the preconditions of one refactoring hold.

@@ -30,6 +30,15 @@ fn constant_of(statement: Node<'_>) -> Option<Constant<'_>> {
     (is_constant && name.binding()?.writes().count() == 1).then_some(Constant { name, value: name.assigned()? })
 }
 
+/// The literals of its file that have the same value, and that a constant could stand for.
+pub fn equal_literals<'p>(literal: Node<'p>, name: &str) -> Vec<Node<'p>> {
+    let is_constant = |it: &Node| constants(literal.file).any(|constant| constant.value == *it);
+    let is_free =
+        |it: &Node| replaceable(*it, literal, name).is_ok() && it.ancestors().all(|it| it.kind() != Kind::Echo);
+    let others = literal.file.root().descendants().filter(|it| it.is_literal() && *it != literal);
+    [literal].into_iter().chain(others.filter(|it| it.equals(literal) && is_free(it) && !is_constant(it))).collect()
+}
+
 pub fn plan<'p>(project: &'p Project, literals: &[Node<'p>], name: &str) -> Result<Plan, Remark> {
     let Some(&first) = literals.iter().min_by_key(|literal| literal.span().start) else {
         return Err(Remark { path: String::new(), line: 1, reason: "no literal was given".into() });

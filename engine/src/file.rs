@@ -105,6 +105,10 @@ impl File {
         start_of(line.saturating_sub(1))..start_of(line)
     }
 
+    pub fn has_line(&self, line: u32) -> bool {
+        !self.line_span(line).is_empty()
+    }
+
     /// Without its ending.
     pub fn line(&self, line: u32) -> &str {
         self.text()[self.line_span(line)].trim_end_matches(['\r', '\n'])

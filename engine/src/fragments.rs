@@ -5,6 +5,7 @@ use refactor_schemas::Failure;
 use refactor_schemas::code::{Fragment, Target};
 
 use crate::blockers::Blockers;
+use crate::file::File;
 use crate::node::Node;
 use crate::project::Project;
 use crate::source::has_word;
@@ -67,6 +68,20 @@ fn is_implied(node: Node, name: &str) -> bool {
 pub fn complexity(node: Node) -> u32 {
     let bodies = node.descendants().filter(|it| it.kind() == Kind::Function).filter_map(|it| it.child(Role::Body));
     1 + bodies.map(decisions).max().unwrap_or(0)
+}
+
+/// The functions of `new` whose complexity is another in `old`, or that it lacks.
+pub fn compare(old: &File, new: &File) -> Vec<String> {
+    let measured = |file: &File| -> Vec<(String, u32)> {
+        let functions = file.definitions().filter(|it| it.kind() == Kind::Function);
+        functions.map(|it| (it.dotted_name(), complexity(it))).collect()
+    };
+    let before = measured(old);
+    let show = |(name, now): (String, u32)| match before.iter().find(|(other, _)| *other == name) {
+        Some((_, was)) => format!("`{name}` {was} -> {now}"),
+        None => format!("`{name}` {now} (new)"),
+    };
+    measured(new).into_iter().filter(|now| !before.contains(now)).map(show).collect()
 }
 
 pub fn decisions(code: Node) -> u32 {

@@ -203,3 +203,28 @@ fn add_parameter(plan: &mut Plan, function: Node, parameter: &str) {
         plan.also(&file.path, end..end, [lead, parameter].concat());
     }
 }
+
+impl Node<'_> {
+    /// Whether it only stands in for a parameter of its function that was left out.
+    pub fn is_default_of_parameter(self) -> bool {
+        let is_missing = |condition: Node| {
+            let subject = condition.descendants().find_map(Node::binding).filter(|it| it.parameter().is_some());
+            subject.is_some_and(|it| {
+                let tests = [Phrase::IsNothing(it.name()), Phrase::IsSomething(it.name()), Phrase::Not(it.name())];
+                condition.text() == it.name() || tests.into_iter().any(|test| self.file.write(test) == condition.text())
+            })
+        };
+        let statement = self.statement();
+        let is_all = statement.kind() == Kind::Assign && statement.parent().children().count() == 1;
+        let around = self
+            .ancestors()
+            .take_while(|it| statement.contains(*it))
+            .chain(is_all.then(|| statement.parent().parent()));
+        let mut conditions = around.filter_map(|it| match it.kind() {
+            Kind::If => it.child(Role::Condition),
+            Kind::Logic => it.children().next(),
+            _ => None,
+        });
+        conditions.any(is_missing)
+    }
+}

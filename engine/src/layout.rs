@@ -39,15 +39,14 @@ impl File {
         (comment.start < span.end).then(|| comment.start..self.line_end(line))
     }
 
-    pub(crate) fn is_comment(&self, line: u32) -> bool {
+    pub fn is_comment(&self, line: u32) -> bool {
         self.comment_span(line).is_some_and(|it| it.start == self.line_span(line).start + self.indentation(line).len())
     }
 
     /// The last of the comments after `line` that are indented by more than `depth`, or else `line`.
     pub(crate) fn last_comment_below(&self, line: u32, depth: usize) -> u32 {
         let is_deeper = |line: u32| self.is_comment(line) && self.indentation(line).len() > depth;
-        let below =
-            (line + 1..).take_while(|it| is_deeper(*it) || self.is_blank(*it) && !self.line_span(*it).is_empty());
+        let below = (line + 1..).take_while(|it| is_deeper(*it) || self.is_blank(*it) && self.has_line(*it));
         below.filter(|it| is_deeper(*it)).last().unwrap_or(line)
     }
 

@@ -218,7 +218,7 @@ impl<'p> Node<'p> {
         std::iter::once(self).chain(self.ancestors()).find(|node| node.is_statement()).unwrap_or(self)
     }
 
-    pub(crate) fn next_sibling(self) -> Option<Self> {
+    pub fn next_sibling(self) -> Option<Self> {
         (self.data().after < self.parent().data().after).then(|| self.file.node(self.data().after))
     }
 

@@ -11,7 +11,7 @@ pub struct NameQuestion {
     /// Short and free of `=` and spaces, since a person may type it.
     pub id: String,
     pub subject: Subject,
-    /// Today's name, or the literal or call as it is spelt. For lines, the function that they are in.
+    /// Today's name, or the literal or callee as it is spelt. For statements, their first line.
     pub current: String,
     pub at: Place,
     /// The lines that it stands on.
@@ -29,6 +29,8 @@ pub enum Subject {
     Dependency,
     /// Lines that are to become a function.
     Lines,
+    /// One that is to become guard clauses. It takes no name.
+    Conditional,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -121,6 +121,21 @@ pub enum BlockerKind {
     ImportEffect,
 }
 
+impl Refactoring {
+    /// The same with another name, where it takes one.
+    pub fn named(mut self, new: impl Into<String>) -> Self {
+        if let Self::Rename { name, .. }
+        | Self::Constant { name, .. }
+        | Self::Extract { name, .. }
+        | Self::Inject { name, .. }
+        | Self::Override { name, .. } = &mut self
+        {
+            *name = new.into();
+        }
+        self
+    }
+}
+
 impl Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.symbol {

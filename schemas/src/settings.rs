@@ -113,11 +113,8 @@ pub struct Vocabulary {
     pub frameworks: Vec<String>,
 }
 
-const NOT_BUILT: &[(&str, &[&str])] = &[
-    ("goal", &["change", "both"]),
-    ("advisor", &["claude", "anthropic", "openai", "host"]),
-    ("steps", &["dependencies", "flatten", "extract"]),
-];
+const NOT_BUILT: &[(&str, &[&str])] =
+    &[("goal", &["change", "both"]), ("advisor", &["claude", "anthropic", "openai", "host"])];
 
 impl Vocabulary {
     /// The values of a key. With none, any value of the right type will do.
@@ -263,7 +260,7 @@ mod tests {
             ("\naproval = 'each'", "f:2: `aproval` is not a setting. The nearest is `approval`"),
             ("# é\r\n\r\nrun = 'sandbx'", "f:3: `sandbx` is not a value of `run`. The nearest is `sandbox`"),
             ("[harness]\n\nprotct = []", "f:3: `harness.protct` is not a setting. The nearest is `harness.protect`"),
-            ("steps = ['naming', 'extract']", "f:1: This version does not have `extract`"),
+            ("advisor = 'host'", "f:1: This version does not have `host`"),
             ("seed = 'x'", "f:1: `seed` cannot be \"x\""),
             ("test_dir = '../t'", "f:1: `test_dir` must be a folder inside"),
             ("resume_window = 'soon'", "f:1: `resume_window` must be"),

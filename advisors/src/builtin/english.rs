@@ -6,7 +6,7 @@ use refactor_engine::{says_nothing, words_of};
 const PRODUCING: &str =
     "build calc calculate compute create determine fetch find generate get load lookup make new parse
     read return returns";
-const ARTICLES: &str = "a an the its our";
+pub const ARTICLES: &str = "a an the its our";
 /// Words that make a phrase a sentence or a note, and no name.
 const PROSE: &str = "add again all also and any are as at be because but by can check convert do else fixme for from
     hack here if in into is it just may must no noqa not now on only or out pragma pylint remove see set should skip so

@@ -2,6 +2,7 @@
 
 mod constants;
 mod english;
+mod pieces;
 mod variables;
 
 use refactor_engine::{Node, Project, Table, check, says_nothing};
@@ -30,8 +31,11 @@ pub fn suggest_names(project: &Project, questions: &[NameQuestion]) -> Vec<Sugge
     let all: Vec<(&NameQuestion, Node, Suggestion)> = questions.iter().filter_map(answer).collect();
     // A name that fits two different things tells neither apart.
     let is_unique = |(question, node, suggestion): &&(&NameQuestion, Node, Suggestion)| {
-        let competes = |other: Node| match (node.binding(), other.binding()) {
+        let is_renamed = !matches!(question.subject, Subject::Dependency | Subject::Lines);
+        let competes = |other: Node| match (node.binding().filter(|_| is_renamed), other.binding()) {
             (Some(one), Some(other)) => one.owner().contains(other.first()) || other.owner().contains(one.first()),
+            _ if question.subject == Subject::Dependency => other.function() == node.function(),
+            _ if question.subject == Subject::Lines => true,
             _ => other.file.path == node.file.path && !other.equals(*node),
         };
         !all.iter().any(|it| it.0.id != question.id && it.2.name == suggestion.name && competes(it.1))
@@ -40,12 +44,17 @@ pub fn suggest_names(project: &Project, questions: &[NameQuestion]) -> Vec<Sugge
 }
 
 fn node_of<'p>(project: &'p Project, question: &NameQuestion) -> Option<Node<'p>> {
-    project.file(&question.at.path).ok()?.leaf_at(&question.at)
+    let file = project.file(&question.at.path).ok()?;
+    match question.subject {
+        Subject::Lines => file.root().descendants().find(|it| it.is_statement() && it.line() == question.at.line),
+        _ => file.leaf_at(&question.at),
+    }
 }
 
 fn suggest<'p>(project: &'p Project, question: &NameQuestion, node: Node<'p>) -> Option<Suggestion> {
     let (subject, at, syntax) = (question.subject, &question.at, node.file.syntax);
     let (ideas, like) = match subject {
+        Subject::Dependency | Subject::Lines => return pieces::suggest(project, question, node),
         Subject::Constant => (constants::ideas(project, node), constants::style(node.file)),
         Subject::Function => (variables::function_ideas(node.parent()), node.text()),
         _ => (variables::ideas(project, node.binding()?), ""),

@@ -111,7 +111,7 @@ fn entry(path: &Path) -> Entry {
 }
 
 impl Altered {
-    pub(super) fn by(root: &Path, change: &FileChange) -> Result<Self, Failure> {
+    pub fn by(root: &Path, change: &FileChange) -> Result<Self, Failure> {
         let before = contents(root, &change.path)?;
         Ok(Self { path: change.path.clone(), after: Some(change.apply(before.as_deref())?), before })
     }

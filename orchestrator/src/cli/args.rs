@@ -50,6 +50,8 @@ pub enum Command {
     Pin(super::pin::Pin),
     /// Say whether a change keeps what the code does. No session is needed
     Check(super::check::Check),
+    /// Make one refactoring, or refuse it. No session is needed
+    Apply(super::apply::Apply),
     /// Play scenarios with scripted replies, and score them. No code runs
     Mock {
         /// The name of a bundled scenario, or a file. With none, all that are bundled

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod apply;
 mod args;
 mod check;
 mod demo;
@@ -59,7 +60,7 @@ pub fn main() -> ExitCode {
     };
     interrupt::watch(
         cli.json,
-        if matches!(cli.command, Command::Pin(_) | Command::Check(_)) {
+        if matches!(cli.command, Command::Pin(_) | Command::Check(_) | Command::Apply(_)) {
             "The same command"
         } else {
             "`refactor resume`"
@@ -87,10 +88,11 @@ fn perform(context: &Context, command: Command) -> Result<Output, Failure> {
         Command::Reject(args) => session::reject(&mock::addressed(context, &args.request.digest)?, args),
         Command::Answer(args) => session::answer(&mock::addressed(context, &args.digest)?, args),
         Command::Run => session::respond(context, "", |_| Response::Allow),
-        Command::Undo => session::undo(context),
+        Command::Undo => apply::undo(context)?.map_or_else(|| session::undo(context), Ok),
         Command::Abort => session::abort(context),
         Command::Pin(args) => pin::pin(context, &args),
         Command::Check(args) => check::check(context, &args),
+        Command::Apply(args) => apply::apply(context, &args),
         Command::Mock { scenarios } => mock::score(context, scenarios),
         Command::Trust => trust::trust(&context.store.root),
     }

@@ -10,6 +10,7 @@ mod summary;
 use std::io::{self, Write};
 
 use console::Style;
+pub use diff::coloured;
 use refactor_stages::count;
 pub use request::{Extent, commands_for, request};
 pub use summary::summary;

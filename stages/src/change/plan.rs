@@ -7,11 +7,12 @@ use refactor_schemas::needs::{Item, Question, Questions, Unit};
 
 use crate::count;
 use crate::desk::{Desk, Stop};
-use crate::steps::Candidate;
+use crate::steps::{Candidate, STEPS};
 
 pub(super) struct Plan {
     title: String,
     entries: Vec<Entry>,
+    goes_on: bool,
 }
 
 struct Entry {
@@ -38,8 +39,10 @@ enum State {
 
 impl Plan {
     /// Takes the advisor's names, and asks the person about the rest.
-    pub fn draft(desk: &mut Desk<'_>, unit: &Unit, candidates: Vec<Candidate>) -> Result<Self, Stop> {
-        let possible = candidates.iter().filter(|candidate| candidate.refusal.is_none());
+    pub fn draft(desk: &mut Desk<'_>, unit: &Unit, mut candidates: Vec<Candidate>) -> Result<Self, Stop> {
+        let most = STEPS.iter().find(|it| Some(it.name()) == unit.step.as_deref()).and_then(|it| it.most_at_once());
+        candidates.truncate(most.unwrap_or(usize::MAX));
+        let possible = candidates.iter().filter(|candidate| candidate.refusal.is_none() && candidate.takes_name());
         let questions: Vec<_> = possible.map(|candidate| candidate.question.clone()).collect();
         let suggestions = if questions.is_empty() { Vec::new() } else { desk.advise(questions)?.to_vec() };
         let entry = |candidate: Candidate| {
@@ -48,12 +51,13 @@ impl Plan {
                 (None, Some(found)) => {
                     State::Named { name: found.name.clone(), evidence: Some(found.evidence.clone()), places: 0 }
                 }
-                (None, None) => State::Unnamed,
+                (None, None) if candidate.takes_name() => State::Unnamed,
+                (None, None) => State::Named { name: String::new(), evidence: Some(String::new()), places: 0 },
             };
             Entry { candidate, state }
         };
-        let mut plan =
-            Self { title: format!("Questions: {unit}"), entries: candidates.into_iter().map(entry).collect() };
+        let entries = candidates.into_iter().map(entry).collect();
+        let mut plan = Self { title: format!("Questions: {unit}"), entries, goes_on: most.is_some() };
         let unnamed = plan.entries.iter().filter(|entry| matches!(entry.state, State::Unnamed));
         let list: Vec<Question> = unnamed.map(Entry::question).collect();
         let lead = format!("The code does not show a good name for {}.", count(list.len(), "item"));
@@ -71,7 +75,7 @@ impl Plan {
     }
 
     pub fn name(&mut self, id: &str, name: &str) {
-        if let Some(entry) = self.entry(id).filter(|_| !name.is_empty()) {
+        if let Some(entry) = self.entry(id).filter(|it| it.candidate.takes_name() && !name.is_empty()) {
             let unchanged = name == entry.candidate.question.current;
             entry.state =
                 if unchanged { State::Dropped } else { State::Named { name: name.into(), evidence: None, places: 0 } };
@@ -121,7 +125,7 @@ impl Plan {
 
     /// Whether the step has more to offer after this batch. Those of `items` that are left out are not offered again.
     pub fn goes_on(&self) -> bool {
-        false
+        self.goes_on
     }
 
     pub fn items(&self) -> Vec<Item> {
@@ -137,6 +141,9 @@ impl Entry {
             Subject::Parameter => "parameter",
             Subject::Function => "function",
             Subject::Constant => "literal",
+            Subject::Dependency => "parameter that replaces",
+            Subject::Lines => return format!("function made of {}", count(question.code.lines().count(), "line")),
+            Subject::Conditional => "conditional",
         };
         format!("{kind} `{}`", question.current)
     }
@@ -158,6 +165,10 @@ impl Entry {
     fn question(&self) -> Question {
         let question = &self.candidate.question;
         let mut context = vec![format!("{}  {}", self.place(), question.code.trim())];
+        if question.subject == Subject::Lines {
+            let head = format!("{}  {}", self.place(), self.candidate.why);
+            context = [head].into_iter().chain(question.code.lines().map(|line| format!("  {line}"))).collect();
+        }
         context.extend(self.left_out().filter(|_| matches!(self.state, State::Refused { .. })));
         Question {
             id: question.id.clone(),
@@ -169,10 +180,18 @@ impl Entry {
 
     fn item(&self) -> Item {
         let (mut what, mut why) = (format!("{} {}", self.place(), self.subject()), Vec::new());
-        if let State::Named { name, evidence, places } = &self.state {
-            what += &format!(" -> `{name}` ({})", count(*places, "place"));
-            why.push(format!("{}; {}", self.candidate.why, evidence.as_deref().unwrap_or("you named it")));
+        let (subject, takes_name) = (self.candidate.question.subject, self.candidate.takes_name());
+        match &self.state {
+            State::Named { name, evidence, places } if takes_name => {
+                what += &format!(" -> `{name}`");
+                if !matches!(subject, Subject::Dependency | Subject::Lines) {
+                    what += &format!(" ({})", count(*places, "place"));
+                }
+                why.push(format!("{}; {}", self.candidate.why, evidence.as_deref().unwrap_or("you named it")));
+            }
+            State::Named { .. } => why.push(self.candidate.why.clone()),
+            _ => {}
         }
-        Item { id: self.candidate.question.id.clone(), what, why, takes_name: true, left_out: self.left_out() }
+        Item { id: self.candidate.question.id.clone(), what, why, takes_name, left_out: self.left_out() }
     }
 }

@@ -1,14 +1,18 @@
 //! The steps of a refactoring. Each finds what it would change, and asks for the names.
 
+mod dependencies;
+mod extract;
+mod flatten;
 mod magic_numbers;
 mod naming;
 
 use refactor_engine::{Node, Project, check};
 use refactor_schemas::Failure;
 use refactor_schemas::advice::{NameQuestion, Subject};
-use refactor_schemas::code::{Place, Refactoring, Remark, Target};
+use refactor_schemas::code::{Refactoring, Remark, Target};
 
-pub const STEPS: &[&dyn Step] = &[&naming::Naming, &magic_numbers::MagicNumbers];
+pub const STEPS: &[&dyn Step] =
+    &[&naming::Naming, &magic_numbers::MagicNumbers, &dependencies::Dependencies, &flatten::Flatten, &extract::Extract];
 
 /// Stands in for the answer when preconditions are checked beforehand.
 const TRIAL_NAME: &str = "a_name_that_nothing_uses";
@@ -17,31 +21,36 @@ pub trait Step: Sync {
     /// As the `steps` setting spells it.
     fn name(&self) -> &'static str;
     fn candidates(&self, project: &Project, target: &Target) -> Result<Vec<Candidate>, Failure>;
+
+    /// How many candidates one plan takes. With a limit, the step looks again after each write.
+    fn most_at_once(&self) -> Option<usize> {
+        None
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Candidate {
     pub question: NameQuestion,
     pub why: String,
-    /// For a constant, every literal that it would replace.
-    pub places: Vec<Place>,
+    /// Still without its name.
+    unnamed: Refactoring,
     /// Why it would be refused under any name.
     pub refusal: Option<Remark>,
 }
 
 impl Candidate {
-    fn new(subject: Subject, nodes: &[Node], why: String) -> Self {
-        let (at, current) = (nodes[0].place(), nodes[0].text().to_owned());
-        let code = nodes[0].file.line(at.line).trim().to_owned();
-        let question = NameQuestion { id: String::new(), subject, current, at, code };
-        Self { question, why, places: nodes.iter().map(|node| node.place()).collect(), refusal: None }
+    fn new(subject: Subject, node: Node, unnamed: Refactoring, why: String) -> Self {
+        let (at, current) = (node.place(), node.text().lines().next().unwrap_or_default().to_owned());
+        let code = node.file.line(at.line).trim().to_owned();
+        Self { question: NameQuestion { id: String::new(), subject, current, at, code }, why, unnamed, refusal: None }
+    }
+
+    pub fn takes_name(&self) -> bool {
+        self.question.subject != Subject::Conditional
     }
 
     pub fn refactoring(&self, name: impl Into<String>) -> Refactoring {
-        match self.question.subject {
-            Subject::Constant => Refactoring::Constant { at: self.places.clone(), name: name.into() },
-            _ => Refactoring::Rename { at: self.question.at.clone(), name: name.into() },
-        }
+        self.unnamed.clone().named(name)
     }
 }
 
@@ -66,9 +75,11 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("a.py"), code).unwrap();
         let candidates = step.candidates(&Project::open(folder.path()), &Target { path: "a.py".into(), symbol: None });
-        let show = |it: &Candidate| match &it.refusal {
-            Some(refusal) => refusal.to_string(),
-            None => vec![it.question.current.as_str(); it.places.len()].join(" "),
+        let show = |it: &Candidate| match (&it.refusal, &it.unnamed) {
+            (Some(refusal), _) => refusal.to_string(),
+            (_, Refactoring::Constant { at, .. }) => vec![it.question.current.as_str(); at.len()].join(" "),
+            (_, Refactoring::Extract { first_line, last_line, .. }) => format!("{first_line}-{last_line}"),
+            _ => it.question.current.clone(),
         };
         candidates.unwrap().iter().map(show).collect()
     }
@@ -113,5 +124,60 @@ def plain(row):
     return order.state == 'held'
 ";
         assert_eq!(found(&magic_numbers::MagicNumbers, code), ["30 30", "30", "'held' 'held'"]);
+    }
+
+    #[test]
+    fn dependencies_are_clocks_dice_and_collaborators_but_not_data() {
+        let code = "import random, time
+class Point:
+    pass
+class Log:
+    def note(self): print(time.time())
+class Game:
+    def __init__(self, **options):
+        self.log, self.at = Log(), Point()
+    def roll(self):
+        return random.randint(1, 6), len(open('f').read())
+";
+        let refusal = "a.py:7: `__init__` takes any keyword, so callers may already pass `a_name_that_nothing_uses`";
+        assert_eq!(found(&dependencies::Dependencies, code), ["time.time", "random.randint", refusal]);
+    }
+
+    #[test]
+    fn only_conditionals_that_come_out_less_deep_are_flattened() {
+        let code = "def a(x):
+    if x:
+        x += 1
+        if x > 2:
+            x += 2
+    print(x)
+    if x.ok:
+        x.run()
+        if x.done:
+            x.close()
+";
+        assert_eq!(found(&flatten::Flatten, code), ["if x.ok:"]);
+    }
+
+    #[test]
+    fn extraction_takes_a_paragraph_with_its_start_and_leaves_plain_functions_alone() {
+        let code = "def bill(order):
+    total = order.net
+
+    rate = 0
+    if order.years > 5:
+        rate = 10
+    elif order.years > 2 and order.paid:
+        rate = 5
+
+    if order.late or order.lost:
+        total += 7
+    return total - rate
+def plain(order):
+    if order:
+        for line in order:
+            print(line)
+";
+        assert_eq!(found(&extract::Extract, code), ["4-8"]);
     }
 }

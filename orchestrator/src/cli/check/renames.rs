@@ -5,8 +5,8 @@ use refactor_schemas::Failure;
 use refactor_schemas::code::Renamed;
 
 use crate::Session;
-use crate::cli::Context;
 use crate::cli::args::pair;
+use crate::cli::{Context, apply};
 use crate::ledger::Ledger;
 
 pub fn given(text: &str) -> Result<Renamed, &'static str> {
@@ -14,15 +14,18 @@ pub fn given(text: &str) -> Result<Renamed, &'static str> {
     if old.is_empty() || new.is_empty() { Err("a name is missing") } else { Ok(Renamed { path: None, old, new }) }
 }
 
-/// What the project's sessions renamed as part of this change, from the first name to the last.
+/// What the project's sessions and `apply` renamed as part of this change, from the first name to the last.
 pub fn journalled(context: &Context, change: &Change) -> Vec<Renamed> {
     let passed_over = |failure: &Failure| context.tell(&format!("A session's renames are unknown. {}", failure.cause));
-    let mut renamed = Vec::new();
+    let mut writes = apply::renames(context).inspect_err(passed_over).unwrap_or_default();
     for id in context.store.ids().inspect_err(passed_over).unwrap_or_default().iter().rev() {
         let Ok(session) = Session::open(&context.store, id).inspect_err(passed_over) else { continue };
-        let steps = Ledger(session.entries()).earlier().renamed.into_iter().flatten();
-        steps.filter(|step| shows(change, step)).for_each(|step| refactor_engine::add_rename(&mut renamed, step));
+        let ledger = Ledger(session.entries());
+        writes.push((ledger.last_activity(), ledger.earlier().renamed.concat()));
     }
+    writes.sort_by_key(|(at, _)| *at);
+    let (mut renamed, steps) = (Vec::new(), writes.into_iter().flat_map(|(_, steps)| steps));
+    steps.filter(|step| shows(change, step)).for_each(|step| refactor_engine::add_rename(&mut renamed, step));
     renamed
 }
 

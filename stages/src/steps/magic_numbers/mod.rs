@@ -3,7 +3,7 @@
 use refactor_engine::{Kind, Node, Project, Purpose, Role, Table, says_nothing};
 use refactor_schemas::Failure;
 use refactor_schemas::advice::Subject;
-use refactor_schemas::code::Target;
+use refactor_schemas::code::{Refactoring, Target};
 
 use super::{Candidate, Step, screened};
 
@@ -30,7 +30,10 @@ impl Step for MagicNumbers {
                 group.sort_by_key(|literal| {
                     (!is_magic(*literal), !matches!(literal.purpose(), Purpose::Compared { .. }))
                 });
-                candidates.extend(is_magic(group[0]).then(|| Candidate::new(Subject::Constant, &group, why(&group))));
+                let all =
+                    Refactoring::Constant { at: group.iter().map(|it| it.place()).collect(), name: String::new() };
+                candidates
+                    .extend(is_magic(group[0]).then(|| Candidate::new(Subject::Constant, group[0], all, why(&group))));
             }
         }
         Ok(screened(project, candidates, 'c'))

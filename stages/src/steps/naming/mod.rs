@@ -3,7 +3,7 @@
 use refactor_engine::{Binding, Kind, Node, Passing, Project, Role, Table, says_nothing, words_of};
 use refactor_schemas::Failure;
 use refactor_schemas::advice::Subject;
-use refactor_schemas::code::Target;
+use refactor_schemas::code::{Refactoring, Target};
 
 use super::{Candidate, Step, screened};
 
@@ -26,7 +26,8 @@ impl Step for Naming {
             for binding in whole.file.bindings().filter(|it| whole.contains(it.first()) && !is_idiom(*it)) {
                 let Some(subject) = subject(binding) else { continue };
                 let why = fault(project, binding, subject).map(|fault| format!("`{}` {fault}", binding.name()));
-                candidates.extend(why.map(|why| Candidate::new(subject, &[binding.first()], why)));
+                let rename = Refactoring::Rename { at: binding.first().place(), name: String::new() };
+                candidates.extend(why.map(|why| Candidate::new(subject, binding.first(), rename, why)));
             }
         }
         Ok(screened(project, candidates, 'n'))
