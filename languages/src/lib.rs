@@ -1,6 +1,7 @@
 //! What each language supplies: syntax, spelling, a probe and test templates.
 
 mod other;
+pub mod phrase;
 pub mod probing;
 mod python;
 pub mod syntax;

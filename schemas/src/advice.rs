@@ -13,10 +13,10 @@ pub struct NameQuestion {
     /// Short and free of `=` and spaces, since a person may type it.
     pub id: String,
     pub subject: Subject,
-    /// Today's name, or the literal as it is spelt.
+    /// Today's name, or the literal or callee as it is spelt. For statements, their first line.
     pub current: String,
     pub at: Place,
-    /// The line that it stands on.
+    /// The lines that it stands on.
     pub code: String,
 }
 
@@ -27,6 +27,12 @@ pub enum Subject {
     Parameter,
     Function,
     Constant,
+    /// A call that is to come from a parameter.
+    Dependency,
+    /// Lines that are to become a function.
+    Lines,
+    /// One that is to become guard clauses. It takes no name.
+    Conditional,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
