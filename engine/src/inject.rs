@@ -73,7 +73,7 @@ pub fn plan<'p>(project: &'p Project, at: Node<'p>, name: &str) -> Result<Plan, 
         let fits = file.line(replaced.line()).len() + inline.len() - replaced.text().len() <= file.width()
             && replaced.line() == replaced.last_line();
         let may_come_before = if replaced == dependency {
-            repetition.is_none() && replaced.comes_first_in(statement)
+            repetition.is_none() && replaced.comes_first_in(statement) && reads_are_steady(statement, replaced)
         } else {
             is_fixed(project, replaced) && (repetition.is_some() || !replaced.is_conditional_in(statement))
         };
@@ -123,6 +123,26 @@ fn is_only_set_to(local: Binding, value: Node) -> bool {
         && statement.next_sibling().is_none_or(Node::starts_line)
         && !in_loop
         && local.mentions().all(follows)
+}
+
+/// Whether the variables that are read before the call have a value, which the call cannot change.
+fn reads_are_steady(statement: Node, call: Node) -> bool {
+    let is_steady = |variable: Binding| {
+        let (first, function) = (variable.first(), statement.function());
+        let is_set = variable.parameter().is_some()
+            || first.parent().parent().contains(statement)
+                && first.parent().kind() == Kind::Assign
+                && first.id < statement.id
+                && first.assigned().is_some();
+        let is_own = variable.writes().all(|it| it.function() == function && it.parent().kind() != Kind::Delete);
+        if Some(variable.owner()) == function {
+            is_set && is_own
+        } else {
+            variable.writes().all(|it| it.function().is_none())
+        }
+    };
+    let reads = statement.descendants().filter(|it| it.span().end <= call.span().start && it.assigned().is_none());
+    reads.filter_map(Node::binding).all(is_steady)
 }
 
 /// Whether looking the callee up a little sooner finds the same thing.

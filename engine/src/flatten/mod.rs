@@ -43,7 +43,7 @@ pub fn flattenings<'p>(project: &'p Project, whole: Node<'p>) -> Vec<Flattening<
     let mut found: Vec<Flattening> = Vec::new();
     for node in whole.descendants().filter(|it| is_conditional(*it) && it.function().is_some() && depth(*it) > 1) {
         if found.last().is_none_or(|last| last.edit.0.end <= node.span().start) {
-            found.extend(flatten(project, node).ok().filter(|it| it.depths[1] < it.depths[0]));
+            found.extend(flatten(project, node).ok());
         }
     }
     found

@@ -69,7 +69,9 @@ impl Rewriter {
         let head = &file.text()[span.start..file.line_end(*body.lines.end())];
         let is_lighter = (depth(otherwise.block), otherwise.length()) < (depth(body.block), body.length());
         let is_idle = body.block.children().all(|it| it.kind() == Kind::Pass) && !body.has_comments();
-        let exit = || Exit::after(conditional).map(|exit| otherwise.inner_indent() + &exit.text);
+        let exit = |below: &Branch| {
+            Exit::after(conditional).filter(|it| it.is_plain).map(|it| below.inner_indent() + &it.text)
+        };
         let lines = if leaves(body.block) && !(leaves(otherwise.block) && is_lighter) {
             vec![head.into(), otherwise.text_at(indent)]
         } else if is_idle || leaves(otherwise.block) {
@@ -78,9 +80,14 @@ impl Rewriter {
         } else if let Some(edit) = otherwise.as_further_arm() {
             return Some(edit);
         } else if otherwise.is_guard() && depth(body.block) > 0 {
-            vec![self.guard(conditional)?, otherwise.text_at(&otherwise.inner_indent()), exit()?, body.text_at(indent)]
+            vec![
+                self.guard(conditional)?,
+                otherwise.text_at(&otherwise.inner_indent()),
+                exit(otherwise)?,
+                body.text_at(indent),
+            ]
         } else if body.is_guard() && depth(otherwise.block) > 0 && !body.is_inline() {
-            vec![head.into(), body.inner_indent() + &Exit::after(conditional)?.text, otherwise.text_at(indent)]
+            vec![head.into(), exit(body)?, otherwise.text_at(indent)]
         } else {
             return None;
         };
@@ -109,7 +116,8 @@ impl Rewriter {
                     Vec::new(),
                 ));
             }
-            None => guard.push(body.inner_indent() + &exit.text),
+            None if exit.is_plain => guard.push(body.inner_indent() + &exit.text),
+            None => return None,
         }
         guard.push(body.text_at(body.indent));
         Some((file.span_of(&(conditional.line()..=last)), guard.join(file.ending(conditional.line()))))
@@ -226,6 +234,8 @@ impl<'p> Branch<'p> {
 /// One line that does all that is left to do after a conditional.
 struct Exit {
     text: String,
+    /// Whether it works nothing out, so that a second copy does no harm.
+    is_plain: bool,
     /// Whether it is the statement straight after it.
     is_next: bool,
 }
@@ -238,7 +248,11 @@ impl Exit {
             let text = match (current.next_sibling(), block.parent().kind(), block.role()) {
                 (Some(next), ..) => {
                     let is_single = next.line() == next.last_line() && next.next_sibling().is_none();
-                    return (is_jump(next) && is_single).then(|| Self { text: next.text().into(), is_next });
+                    let is_plain = next
+                        .descendants()
+                        .skip(1)
+                        .all(|it| it.is_leaf() || matches!(it.kind(), Kind::Flag | Kind::List | Kind::Member));
+                    return (is_jump(next) && is_single).then(|| Self { text: next.text().into(), is_plain, is_next });
                 }
                 (None, Kind::If, _) => {
                     current = block.parent().statement();
@@ -256,7 +270,7 @@ impl Exit {
                 }
                 _ => return None,
             };
-            return Some(Self { text, is_next: false });
+            return Some(Self { text, is_plain: true, is_next: false });
         }
     }
 

@@ -22,7 +22,12 @@ impl Step for Flatten {
         let found = project.nodes_of(target)?.into_iter().flat_map(|whole| flattenings(project, whole));
         let candidate = |Flattening { conditional, depths: [before, after], .. }| {
             let flatten = Refactoring::Flatten { path: conditional.file.path.clone(), line: conditional.line() };
-            let why = format!("conditionals nest {before} deep here, and {after} deep afterwards");
+            let then = if after < before {
+                format!("{after} deep afterwards")
+            } else {
+                "fewer lines are deep afterwards".into()
+            };
+            let why = format!("conditionals nest {before} deep here, and {then}");
             Candidate::new(Subject::Conditional, conditional, flatten, why)
         };
         Ok(screened(project, found.map(candidate).collect(), 'f'))
