@@ -135,6 +135,7 @@ impl<'p> Draft<'p> {
             }
             Refactoring::Inject { at, name } => inject::plan(self.now(), self.leaf(at)?, name),
             Refactoring::Override { at, name } => extract::plan_override(self.now(), self.leaf(at)?, name),
+            Refactoring::Wrap { at, new_path } => crate::wrap::plan(self.now(), self.leaf(at)?, *new_path),
             Refactoring::Flatten { path, line } => {
                 flatten::plan(self.now(), self.now().file(path)?, self.line(path, *line)?)
             }

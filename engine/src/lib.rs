@@ -20,6 +20,7 @@ mod project;
 mod rename;
 mod source;
 mod words;
+mod wrap;
 
 pub use batch::{Batch, add_rename, apply_all, check};
 pub use bindings::Binding;

@@ -7,6 +7,7 @@ mod python;
 pub mod syntax;
 pub mod toolchain;
 pub mod tree;
+pub mod wrap;
 
 use std::path::Path;
 

@@ -37,6 +37,7 @@ pub trait Syntax: Sync {
     /// One line that defines a constant, in the style of the definition `like`, which may be empty.
     fn define_constant(&self, name: &str, literal: &str, like: &str) -> String;
     fn write(&self, phrase: Phrase<'_>) -> String;
+    fn wrap(&self, wrap: &crate::wrap::Wrap<'_>) -> String;
     fn operator(&self, spelt: &str) -> Option<Operator>;
     /// Whether the name means something else outside the class that it stands in.
     fn is_bound_to_class(&self, name: &str) -> bool;

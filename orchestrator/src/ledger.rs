@@ -185,10 +185,10 @@ impl<'a> Ledger<'a> {
         all
     }
 
-    /// The last write that has not been undone, with the id of its message.
-    pub fn last_write(self) -> Option<(u64, &'a Write, Proposal<'a>)> {
+    /// The last write that has not been undone, with the id of its message and whether stage 1 made it.
+    pub fn last_write(self) -> Option<(u64, &'a Write, bool)> {
         self.iterations().into_iter().rev().find_map(|iteration| match iteration.end {
-            End::Written { id, write, proposal, .. } => Some((id, write, proposal)),
+            End::Written { id, write, .. } => Some((id, write, iteration.unit.step.is_none())),
             _ => None,
         })
     }
@@ -214,11 +214,16 @@ impl<'a> Ledger<'a> {
                 End::Written { proposal: Proposal::Change(job, _), review, .. } => {
                     earlier.renamed.push(job.renamed.clone());
                     if review.goes_on {
-                        earlier.rounds.push((unit.clone(), review.passed_over.clone()));
+                        earlier.rounds.push((unit.clone(), review.carried_over.clone()));
                         continue;
                     }
+                    // The only change that ends a unit of stage 1 is a wrap, and the old path is to stay untouched.
+                    if unit.step.is_none() {
+                        earlier.unpinnable.insert(unit.target.path.clone());
+                        earlier.wrapped.push(unit.target.path.clone());
+                    }
                 }
-                // A net that was undone is still to be made.
+                // What was undone in stage 1 is still to be done.
                 End::Undone { .. } if unit.step.is_none() => continue,
                 End::Undone { goes_on: true, .. } => earlier.called_off.push(unit.clone()),
                 End::Done(_) | End::Undone { .. } => {}

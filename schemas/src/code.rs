@@ -65,6 +65,20 @@ pub enum Refactoring {
         path: String,
         line: u32,
     },
+    /// Puts the function of that name behind a switch, with a new path beside the old one.
+    Wrap {
+        at: Place,
+        new_path: NewPath,
+    },
+}
+
+/// What the new path of a wrapped function is for, which decides how it begins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum NewPath {
+    Undecided,
+    Rewrite,
+    NewBehaviour,
 }
 
 /// A rename that callers can see, as dotted names within a file: `price` to `net_price`, `Cart.add` to `Cart.put`,

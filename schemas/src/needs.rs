@@ -117,9 +117,9 @@ pub struct Review {
     /// Whether the unit has another round after this write.
     #[serde(default)]
     pub goes_on: bool,
-    /// What the unit's later rounds do not offer again, in the stage's own words.
+    /// What the unit's later rounds must know, in the stage's own words: such as what not to offer again.
     #[serde(default)]
-    pub passed_over: Vec<String>,
+    pub carried_over: Vec<String>,
 }
 
 /// A part of a plan that a person can drop, or name.
@@ -173,6 +173,8 @@ pub enum Scope {
     #[default]
     NamesOnly,
     Expectations,
+    /// Stand-ins go through the parameters that were injected, and are no longer patched in.
+    ConstructorCalls,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -48,6 +48,9 @@ pub struct LabReply {
     /// For `pin`, the files of the net. For `judge`, tests as they are revised for a change of behaviour.
     #[serde(default)]
     pub tests: Files,
+    /// For `pin`, the lines that no test reaches.
+    #[serde(default)]
+    pub unreached: Vec<u32>,
     /// For `judge`. By default `same`.
     pub verdict: Option<Verdict>,
     pub counterexample: Option<Counterexample>,

@@ -91,7 +91,7 @@ pub struct Write {
 #[serde(deny_unknown_fields)]
 pub struct Undone {
     pub write: Write,
-    /// Whether that other wrote a net, which an open session then offers again.
+    /// Whether that other wrote a net, a seam or a wrap. An open session then goes back to stage 1.
     pub was_net: bool,
 }
 

@@ -55,7 +55,7 @@ pub struct Earlier {
     pub wrapped: Vec<String>,
     /// The renames of each write, oldest first.
     pub renamed: Vec<Vec<Renamed>>,
-    /// Each write after which its unit went on, with what that round passed over.
+    /// Each write after which its unit went on, with what that round carried over.
     pub rounds: Vec<(Unit, Vec<String>)>,
     /// Units with a round that was undone. Another would only offer the same again.
     pub called_off: Vec<Unit>,
@@ -91,7 +91,7 @@ impl Earlier {
     }
 
     fn rounds_of<'a>(&'a self, unit: &'a Unit) -> impl Iterator<Item = &'a Vec<String>> {
-        self.rounds.iter().filter(move |(of, _)| of == unit).map(|(_, passed_over)| passed_over)
+        self.rounds.iter().filter(move |(of, _)| of == unit).map(|(_, carried_over)| carried_over)
     }
 
     /// A target by today's name, since a step may have renamed it.

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use crate::{lab, project};
 
 fn try_pin(lab: &Lab, path: &str) -> Result<Net, Failure> {
-    lab.pin(&PinJob { path: path.into(), symbols: Vec::new(), attempt: 0 })
+    lab.pin(&PinJob { path: path.into(), symbols: Vec::new(), ..PinJob::default() })
 }
 
 fn text(net: &Net) -> String {

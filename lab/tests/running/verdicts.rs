@@ -27,7 +27,7 @@ fn judge(before: &[(&str, &str)], after: &[(&str, &str)], renamed: &[(&str, &str
     let changes = after.iter().map(|(path, text)| FileChange::between(*path, old(path), text.as_bytes())).collect();
     let renamed =
         renamed.iter().map(|(old, new)| Renamed { path: None, old: (*old).into(), new: (*new).into() }).collect();
-    lab(&project(before)).judge(&JudgeJob { changes, renamed, pinned: Vec::new(), impossible: Vec::new() }).unwrap()
+    lab(&project(before)).judge(&JudgeJob { changes, renamed, pinned: Vec::new(), ..JudgeJob::default() }).unwrap()
 }
 
 fn check_cases(text: &str) {

@@ -26,6 +26,10 @@ pub trait Probing: Sync {
     fn test_file_name(&self, path: &str, symbol: Option<&str>, copy: u32) -> String;
     /// The name and contents of the helpers that written tests may need beside them.
     fn support_file(&self) -> (&'static str, &'static [u8]);
+    /// A written test file, in which stand-ins that were patched in go through these parameters where that is plain.
+    fn pass_stand_ins(&self, tests: &str, injected: &[Injected]) -> Option<String>;
+    /// A test file without all that says how stand-ins get to the code. What it expects is still there.
+    fn without_stand_ins(&self, tests: &str, parameters: &[&str]) -> Option<String>;
     /// A word that any file which uses `path` contains.
     fn import_word<'a>(&self, path: &'a str) -> &'a str;
 }
@@ -162,4 +166,16 @@ pub struct FailedTest {
     pub failed: Vec<String>,
     /// The code, the old expectation and the new one.
     pub changes: Vec<(String, String, String)>,
+}
+
+/// A parameter that takes the place of something outside.
+#[derive(Debug)]
+pub struct Injected {
+    /// The function, or for a constructor the class, by the name that a test calls.
+    pub callee: String,
+    pub parameter: String,
+    /// The qualified name of what was called.
+    pub dependency: String,
+    /// Whether it takes the result of that call, and not something to call.
+    pub is_value: bool,
 }

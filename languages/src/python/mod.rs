@@ -1,6 +1,7 @@
 //! Python 3.8 and later.
 
 mod probing;
+mod stand_ins;
 mod syntax;
 mod toolchain;
 

@@ -5,8 +5,8 @@ use std::path::Path;
 use heck::ToSnakeCase;
 use include_dir::{Dir, include_dir};
 
-use super::Python;
-use crate::probing::{Probing, Revising};
+use super::{Python, stand_ins};
+use crate::probing::{Injected, Probing, Revising};
 use crate::toolchain::Launch;
 
 static PROBE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/python/probe");
@@ -62,6 +62,14 @@ impl Probing for Python {
 
     fn support_file(&self) -> (&'static str, &'static [u8]) {
         ("characterisation_support.py", include_bytes!("probe/support.py"))
+    }
+
+    fn pass_stand_ins(&self, tests: &str, injected: &[Injected]) -> Option<String> {
+        injected.iter().try_fold(tests.to_owned(), |tests, injected| stand_ins::pass(&tests, injected))
+    }
+
+    fn without_stand_ins(&self, tests: &str, parameters: &[&str]) -> Option<String> {
+        stand_ins::strip(tests, parameters)
     }
 
     fn import_word<'a>(&self, path: &'a str) -> &'a str {

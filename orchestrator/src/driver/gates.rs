@@ -57,14 +57,15 @@ impl Driver {
     }
 }
 
-/// At the exit gate of stage 1: the last failure, if there was one and no net was written.
+/// At the exit gate of stage 1: the last failure that the person has not taken on, if no net or wrap was written.
 pub(super) fn why_nothing_is_pinned(ledger: Ledger<'_>) -> Option<&Failure> {
     let is_due = matches!(ledger.phase(), Phase::Leaving { at } if at.stage == CHARACTERISE);
-    if !is_due || !ledger.earlier().pinned.is_empty() {
+    let earlier = is_due.then(|| ledger.earlier())?;
+    if !earlier.pinned.is_empty() || !earlier.wrapped.is_empty() {
         return None;
     }
     ledger.iterations().iter().rev().find_map(|iteration| match iteration.end {
-        End::Done(Done { failure, .. }) => failure.as_ref(),
+        End::Done(Done { failure, .. }) => failure.as_ref().filter(|failure| failure.exit != Exit::Waiting),
         _ => None,
     })
 }

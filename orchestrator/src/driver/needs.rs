@@ -1,6 +1,8 @@
 //! Calling a stage, holding its reply to the rules, and meeting the needs that take no decision.
 
+use refactor_languages::language_of;
 use refactor_schemas::change::FileChange;
+use refactor_schemas::code::Refactoring;
 use refactor_schemas::jobs::Difference;
 use refactor_schemas::message::{Body, Party};
 use refactor_schemas::needs::{Review, Scope, Task};
@@ -131,9 +133,25 @@ fn check_scope(call: &Call<'_>, task: &Task, change: &FileChange) -> Result<(), 
             let (old, new) = sides()?;
             refactor_engine::only_names_changed(&change.path, &old, &new, &task.renamed).map_err(|it| it.to_string())
         }
+        Scope::ConstructorCalls => {
+            let (old, new) = sides()?;
+            only_stand_ins_changed(&change.path, [&old, &new], &task.refactorings)
+        }
         Scope::Expectations => patch::only_these_tests(call.root, &call.earlier, &task.intended, change),
     }
     .map_err(exceeded)
+}
+
+fn only_stand_ins_changed(path: &str, sides: [&[u8]; 2], refactorings: &[Refactoring]) -> Result<(), String> {
+    let parameters = refactorings.iter().filter_map(|refactoring| match refactoring {
+        Refactoring::Inject { name, .. } => Some(name.as_str()),
+        _ => None,
+    });
+    let parameters: Vec<_> = parameters.collect();
+    match sides.map(|side| language_of(path)?.probing().without_stand_ins(str::from_utf8(side).ok()?, &parameters)) {
+        [Some(old), Some(new)] if old == new => Ok(()),
+        _ => Err(format!("{path} changes in more than how its stand-ins are passed")),
+    }
 }
 
 /// A stage may treat a difference as intended only on the person's word.

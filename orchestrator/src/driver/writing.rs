@@ -6,7 +6,6 @@ use refactor_schemas::session::{Undone, Write};
 
 use super::{Draft, Driver, breach};
 use crate::config;
-use crate::ledger::Proposal;
 use crate::machine::Spot;
 use crate::pending::reads_of;
 
@@ -34,9 +33,9 @@ impl Driver {
 
     /// Takes back the last write that still stands, and returns its files.
     pub fn undo(&mut self) -> Result<Vec<String>, Failure> {
-        let Some((id, write, proposal)) = self.ledger().last_write() else { return Ok(Vec::new()) };
+        let Some((id, write, was_net)) = self.ledger().last_write() else { return Ok(Vec::new()) };
         let back = write.reversed();
-        let undone = Undone { write: back.clone(), was_net: matches!(proposal, Proposal::Net(_)) };
+        let undone = Undone { write: back.clone(), was_net };
         self.commit(&back, Draft::new(Party::Person, &Body::Undone(undone)).answering(id))?;
         Ok(back.paths())
     }

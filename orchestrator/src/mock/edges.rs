@@ -10,6 +10,7 @@ use refactor_lab::Detected;
 use refactor_languages::Language;
 use refactor_schemas::advice::{NameQuestion, PatchQuestion, Suggestion};
 use refactor_schemas::change::FileChange;
+use refactor_schemas::code::Remark;
 use refactor_schemas::jobs::{JudgeJob, Judgement, Net, PinJob, TestRun, Verdict};
 use refactor_schemas::needs::{Advice, AdviceRequest, Answers, Decision, Ruling, TestJob};
 use refactor_schemas::scenario::{Job, LabReply, Scenario, StageReply};
@@ -161,7 +162,9 @@ impl Runner for ScriptedLab {
         let reply = lab_reply(&self.scenario, Job::Pin, &json!(job))?;
         let files = reply.iter().flat_map(|reply| &reply.tests);
         let tests: Vec<_> = files.map(|(path, text)| FileChange::between(path, None, text.as_bytes())).collect();
-        Ok(Net { tests, green_twice: test_run(reply).green, notes: vec![SCRIPTED.into()], ..Net::default() })
+        let remark = |line: &u32| Remark { path: job.path.clone(), line: *line, reason: "as scripted".into() };
+        let unreached = reply.iter().flat_map(|reply| &reply.unreached).map(remark).collect();
+        Ok(Net { tests, unreached, green_twice: test_run(reply).green, notes: vec![SCRIPTED.into()], ..Net::default() })
     }
 
     fn judge(&self, _: &Settings, job: &JudgeJob) -> Result<Judgement, Failure> {

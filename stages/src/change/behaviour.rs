@@ -6,8 +6,8 @@ use refactor_schemas::jobs::{Difference, JudgeJob, Judgement};
 use refactor_schemas::message::Body;
 use refactor_schemas::needs::{Answers, Choice, Question, Questions, Scope, Task, parts};
 
+use super::failures;
 use super::patch::{Judged, weigh};
-use super::what_went_wrong;
 use crate::desk::{Desk, Ran, Stop};
 use crate::{Exchange, count};
 
@@ -131,7 +131,7 @@ fn for_tests(judgement: &Judgement) -> PatchQuestion {
     let lead = "These tests fail as intended, and are not plain enough to be updated for you. Edit only them.";
     PatchQuestion {
         title: "Patch: the tests that must follow the change".into(),
-        brief: [vec![lead.into()], what_went_wrong(judgement)].concat(),
+        brief: [vec![lead.into()], failures(&judgement.tests)].concat(),
         files,
         tests,
         ..PatchQuestion::default()

@@ -10,7 +10,8 @@ pub use behaviour::ruled_intended;
 use plan::Plan;
 use refactor_engine::Batch;
 use refactor_languages::language_of;
-use refactor_schemas::jobs::{JudgeJob, Judgement, Verdict};
+use refactor_schemas::code::Refactoring;
+use refactor_schemas::jobs::{JudgeJob, Judgement, TestRun, Verdict};
 use refactor_schemas::needs::{Choice, Done, Item, Question, Questions, Review, Ruling, Scope, Task, Unit, parts};
 use refactor_schemas::settings::{self, Goal};
 use rounds::{MOST_ROUNDS, Round};
@@ -103,7 +104,7 @@ fn carry_out(desk: &mut Desk<'_>, unit: &Unit, plan: &mut Plan, round: &Round) -
                 items,
                 result_of: Some(job),
                 goes_on: plan.goes_on(),
-                passed_over: round.passed_over_after(&plan.items()),
+                carried_over: round.passed_over_after(&plan.items()),
             };
             (review, doubt(judgement))
         } else {
@@ -142,17 +143,22 @@ fn judge<'a>(
         };
         changes.extend_from_slice(desk.delegate(task)?);
     }
-    desk.judge(JudgeJob {
-        changes,
-        renamed: batch.renamed,
-        pinned: earlier.pinned.clone(),
-        impossible: impossible.to_vec(),
-        ..JudgeJob::default()
-    })
+    let (renamed, pinned, impossible) = (batch.renamed, earlier.pinned.clone(), impossible.to_vec());
+    let job = JudgeJob { changes, renamed, pinned, impossible, ..JudgeJob::default() };
+    let refactorings = plan.refactorings();
+    if !job.pinned.is_empty() && refactorings.iter().any(|it| matches!(it, Refactoring::Inject { .. })) {
+        let edits = desk.delegate(Task { scope: Scope::ConstructorCalls, refactorings, ..Task::default() })?;
+        match desk.judge(JudgeJob { changes: [&job.changes, edits].concat(), ..job.clone() })? {
+            // The stand-ins may be to blame, so the tests get another try as they are.
+            Ran::Finished(_, judgement) if !judgement.tests.green && !edits.is_empty() => {}
+            ran => return Ok(ran),
+        }
+    }
+    desk.judge(job)
 }
 
 /// The first reason why a verdict is `unproven`.
-fn doubt(judgement: &Judgement) -> Option<String> {
+pub(crate) fn doubt(judgement: &Judgement) -> Option<String> {
     let remarks = judgement.unreached.iter().chain(&judgement.unnoticed).map(ToString::to_string);
     judgement.doubts.iter().cloned().chain(remarks).next()
 }
@@ -175,10 +181,14 @@ pub fn what_went_wrong(judgement: &Judgement) -> Vec<String> {
         details.extend([format!("Before: {}", example.before), format!("After:  {}", example.after)]);
     }
     details.extend(judgement.doubts.iter().cloned());
-    details.extend(judgement.tests.failed.iter().map(|test| format!("Failed: {test}")));
-    let output: Vec<&str> = judgement.tests.output.lines().collect();
-    details.extend(output[output.len().saturating_sub(OUTPUT_LINES)..].iter().map(|line| format!("  {line}")));
+    details.extend(failures(&judgement.tests));
     details
+}
+
+fn failures(run: &TestRun) -> Vec<String> {
+    let output: Vec<&str> = run.output.lines().collect();
+    let end = output[output.len().saturating_sub(OUTPUT_LINES)..].iter().map(|line| format!("  {line}"));
+    run.failed.iter().map(|test| format!("Failed: {test}")).chain(end).collect()
 }
 
 fn what_to_drop(unit: &Unit, plan: &Plan, judgement: &Judgement, reason: &str, may_rule_out: bool) -> Questions {

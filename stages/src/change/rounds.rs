@@ -1,6 +1,7 @@
 //! What keeps the rounds of a unit from offering the same candidates again.
 
 use refactor_engine::Project;
+use refactor_schemas::advice::Subject;
 use refactor_schemas::needs::{Item, Unit};
 
 use crate::Earlier;
@@ -46,5 +47,6 @@ fn mark(project: &Project, candidate: &Candidate) -> String {
     let question = &candidate.question;
     let around = project.file(&question.at.path).into_iter().flat_map(|file| file.definitions());
     let owner = around.filter(|it| (it.line()..=it.last_line()).contains(&question.at.line)).last();
-    format!("`{}` in {}", question.current, owner.map(|it| it.dotted_name()).unwrap_or_default())
+    let what = if question.subject == Subject::Lines { &question.code } else { &question.current };
+    format!("`{what}` in {}", owner.map(|it| it.dotted_name()).unwrap_or_default())
 }

@@ -1,7 +1,10 @@
 //! Stage 1: split the targets, analyse each part, and pin what it does today.
 
 mod analysis;
+mod edits;
 mod program;
+mod stand_ins;
+mod ways;
 
 use refactor_languages::language_of;
 use refactor_schemas::code::{Fragment, Target};
@@ -11,7 +14,7 @@ use refactor_schemas::settings::Granularity;
 use refactor_schemas::{Exit, Failure};
 
 use crate::desk::{Desk, Ran, Stop};
-use crate::{left_open, note_line};
+use crate::{Earlier, left_open, note_line};
 
 pub(crate) fn agenda(desk: &mut Desk<'_>) -> Result<Vec<Unit>, Stop> {
     let (call, mut units) = (desk.call, Vec::new());
@@ -69,11 +72,14 @@ pub(crate) fn pin(desk: &mut Desk<'_>, unit: &Unit) -> Result<Done, Stop> {
             return Ok(skipped(target));
         }
         let review = if approved {
-            let symbols = symbols(target, &kept, !dropped.is_empty());
+            let symbols = with_pieces(symbols(target, &kept, !dropped.is_empty()), &desk.call.earlier, unit);
             match desk.pin(PinJob { path: target.path.clone(), symbols, attempt, command: None })? {
-                Ran::Finished(job, net) if net.green_twice && !net.tests.is_empty() => result(target, items, job),
-                Ran::Finished(_, net) => return Ok(Done { open: Vec::new(), failure: Some(unusable(target, net)) }),
-                Ran::Failed(failure) => return Ok(Done { open: Vec::new(), failure: Some(failure) }),
+                Ran::Finished(job, net) if net.green_twice && !net.tests.is_empty() => {
+                    ways::offer_to_split(desk, target, net)?;
+                    result(target, items, job)
+                }
+                Ran::Finished(_, net) => return ways::without_net(desk, target, unusable(target, net)),
+                Ran::Failed(failure) => return ways::without_net(desk, target, failure),
                 Ran::Declined => return Ok(skipped(target)),
             }
         } else {
@@ -104,6 +110,17 @@ fn symbols(target: &Target, kept: &[&Fragment], some_dropped: bool) -> Vec<Strin
     }
 }
 
+/// What earlier rounds extracted is pinned with its origin, whether it became a function or a method.
+fn with_pieces(mut symbols: Vec<String>, earlier: &Earlier, unit: &Unit) -> Vec<String> {
+    if let Some(first) = symbols.first().cloned() {
+        let class = first.rsplit_once('.').map(|(class, _)| class);
+        for name in earlier.rounds_of(unit).flatten() {
+            symbols.extend([name.clone()].into_iter().chain(class.map(|class| format!("{class}.{name}"))));
+        }
+    }
+    symbols
+}
+
 fn result(target: &Target, items: Vec<Item>, job: u64) -> Review {
     let items = items.into_iter().map(|item| Item { why: Vec::new(), ..item }).collect();
     Review { title: format!("Result: tests for {target}"), items, result_of: Some(job), ..Review::default() }
@@ -119,6 +136,7 @@ fn unusable(target: &Target, net: &Net) -> Failure {
 pub(crate) fn edit_tests(desk: &Desk<'_>, task: &Task) -> TestEdits {
     let mut changes = match task.scope {
         Scope::NamesOnly => refactor_engine::apply_all(desk.project, &task.refactorings).changes,
+        Scope::ConstructorCalls => stand_ins::pass(desk, &task.refactorings),
         Scope::Expectations => task.proposed.clone(),
     };
     changes.retain(|change| desk.call.earlier.is_test(&change.path));

@@ -5,6 +5,7 @@ mod modules;
 mod phrases;
 mod tables;
 mod validity;
+mod wrap;
 
 use std::collections::BTreeSet;
 
@@ -109,6 +110,10 @@ impl Syntax for Python {
 
     fn write(&self, phrase: Phrase<'_>) -> String {
         phrases::write(phrase)
+    }
+
+    fn wrap(&self, wrap: &crate::wrap::Wrap<'_>) -> String {
+        wrap::write(wrap)
     }
 
     fn operator(&self, spelt: &str) -> Option<Operator> {
