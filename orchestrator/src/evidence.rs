@@ -29,6 +29,10 @@ pub fn lines(proposal: Proposal<'_>, settings: &Settings) -> Vec<String> {
 }
 
 pub fn figures(cases: u32, branches: Tally, mutants: Tally) -> String {
+    // A net around a whole program measures neither.
+    if branches.total + mutants.total == 0 {
+        return count(cases as usize, "case");
+    }
     let share = |tally: Tally| format!("{} of {}", tally.hit, tally.total);
     let (cases, branches, mutants) = (count(cases as usize, "case"), share(branches), share(mutants));
     format!("{cases}; {branches} branches reached; {mutants} mutants caught")

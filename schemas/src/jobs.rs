@@ -143,6 +143,11 @@ pub struct TestRun {
     pub red_without_pinned: bool,
 }
 
+impl Difference {
+    /// All that is known of a test whose expectations cannot be followed.
+    pub const FAILS: &str = "fails";
+}
+
 impl Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = |text: &str| text.trim().replace('\n', "; ");

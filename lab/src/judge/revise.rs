@@ -107,7 +107,7 @@ impl Lab {
 }
 
 fn failing(what: String, test: Option<Target>) -> Difference {
-    Difference { what, before: "passes".into(), after: "fails".into(), key: None, test }
+    Difference { what, before: "passes".into(), after: Difference::FAILS.into(), key: None, test }
 }
 
 fn differences_of(path: &str, failed: &FailedTest) -> Vec<Difference> {

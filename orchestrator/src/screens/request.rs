@@ -86,11 +86,9 @@ pub fn commands_for(pending: &Pending, program: &str) -> Page {
 pub fn where_to_edit(pending: &Pending) -> Page {
     let mut page = Page::default();
     if let (Some(folder), Some(question)) = (&pending.drafts, &pending.patch) {
-        page.line(&format!(
-            "\nGive a unified diff, or edit copies in {}. Leave the project as it is.",
-            folder.display()
-        ));
+        page.line("\nGive a unified diff, or edit these copies. Leave the project itself as it is.");
         question.files.iter().for_each(|path| page.line(&format!("  {}", folder.join(path).display())));
+        page.line(&format!("Other files go under {}, by their paths in the project.", folder.display()));
     }
     page
 }

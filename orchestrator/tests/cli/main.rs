@@ -9,6 +9,8 @@ mod commands;
 mod kills;
 mod mock;
 #[cfg(target_os = "linux")]
+mod patches;
+#[cfg(target_os = "linux")]
 mod pin;
 #[cfg(target_os = "linux")]
 mod pin_programs;
@@ -20,3 +22,5 @@ mod snapshot;
 mod support;
 #[cfg(unix)]
 mod terminal;
+#[cfg(target_os = "linux")]
+mod without_net;

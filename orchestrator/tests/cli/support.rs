@@ -90,6 +90,17 @@ impl Project {
     pub fn approve(&self, reply: &Reply, exit: i32) -> Reply {
         self.run(&format!("approve {}", reply.digest()), exit)
     }
+
+    #[track_caller]
+    pub fn answer(&self, reply: &Reply, words: &str, exit: i32) -> Reply {
+        self.run(&format!("answer {} {words}", reply.digest()), exit)
+    }
+
+    /// Approves stage 1's plan and its net.
+    #[track_caller]
+    pub fn start_pinned(&self, line: &str) -> Reply {
+        self.approve(&self.approve(&self.run(&format!("start {line}"), 4), 4), 4)
+    }
 }
 
 impl Reply {
@@ -111,6 +122,14 @@ impl Reply {
         let mentions = |one: &&Value| one.get("prompt").unwrap_or(&one["what"]).as_str().unwrap().contains(word);
         let found = list("questions").iter().chain(list("items")).find(mentions);
         found.unwrap_or_else(|| panic!("{word}: {:#}", self.json))["id"].as_str().unwrap()
+    }
+
+    /// Edits the copy of a file that a request for a patch has laid out.
+    pub fn edit_draft(&self, path: &str, old: &str, new: &str) {
+        let draft = PathBuf::from(self.at("/pending/drafts")).join(path);
+        let text = fs::read_to_string(&draft).unwrap();
+        assert!(text.contains(old), "{old}: {text}");
+        fs::write(draft, text.replace(old, new)).unwrap();
     }
 
     #[track_caller]

@@ -95,3 +95,23 @@ fn a_name_that_was_typed_is_not_asked_for_again_after_a_pause() {
     assert_eq!(project.run("status", 0).json["pending"]["questions"].as_array().unwrap().len(), 1);
     project.run("log", 0).says("=gross");
 }
+
+#[test]
+fn a_change_is_described_patched_and_ruled_on_at_the_prompts() {
+    let project = Project::shop();
+    project.run("start shop.py --set stages=2 --set goal=change", 4);
+    let mut screen = terminal(&project, "resume");
+    screen.exp_string("What is to behave differently?").unwrap();
+    press(&mut screen, "Dearer\r");
+    accept(&mut screen, "In which places?");
+    accept(&mut screen, "out of bounds?");
+    accept(&mut screen, "Pause");
+    screen.exp_string("it changes nothing").unwrap();
+    project.run("status", 0).edit_draft("shop.py", "17", "19");
+    accept(&mut screen, "Pause");
+    screen.exp_string("every one of these").unwrap();
+    press(&mut screen, " \r");
+    accept(&mut screen, "Abort the session");
+    screen.exp_string(", done").unwrap();
+    assert!(project.read("shop.py").contains("price * 19"));
+}

@@ -29,7 +29,7 @@ impl Rulings {
                 Ran::Finished(_, judgement) if !judgement.differences.is_empty() => judgement,
                 ran => return Ok(with_details(weigh(ran), &intended)),
             };
-            let unintended = self.unintended(desk, &judgement.differences)?;
+            let unintended = self.unintended(desk, judgement)?;
             if !unintended.is_empty() {
                 let lead = "The last patch has differences that are not intended.".to_owned();
                 return Ok(Judged::SendBack([vec![lead], unintended].concat()));
@@ -46,10 +46,15 @@ impl Rulings {
         }
     }
 
-    fn unintended(&mut self, desk: &mut Desk<'_>, differences: &[Difference]) -> Result<Vec<String>, Stop> {
+    fn unintended(&mut self, desk: &mut Desk<'_>, judgement: &Judgement) -> Result<Vec<String>, Stop> {
+        let differences = &judgement.differences;
         let mut open: Vec<_> = differences.iter().map(ToString::to_string).filter(|it| !self.0.contains(it)).collect();
         if !open.is_empty() {
-            let questions = which_are_intended(&open);
+            let mut questions = which_are_intended(&open);
+            // Of a test that could not be revised, only the runner's own words tell why it fails.
+            if differences.iter().any(|difference| difference.after == Difference::FAILS) {
+                questions.details.extend(failures(&judgement.tests));
+            }
             self.0.extend(chosen(&questions, desk.ask(questions.clone())?).cloned());
             open.retain(|difference| !self.0.contains(difference));
         }
@@ -95,7 +100,7 @@ fn which_are_intended(differences: &[String]) -> Questions {
     Questions {
         title: format!("Rule on {}", count(differences.len(), "difference")),
         details: vec![
-            "A call stands for all inputs that take its way through the change.".into(),
+            "Each call stands for all inputs that take its way through the change.".into(),
             "Tests are updated for what is intended. If anything is not, the patch is sent back.".into(),
         ],
         list: vec![question],

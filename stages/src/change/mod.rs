@@ -41,6 +41,12 @@ pub(crate) fn refactor(desk: &mut Desk<'_>, unit: &Unit) -> Result<Done, Stop> {
     if unit.step.as_deref() == Some(settings::CHANGE) {
         return description::change(desk, unit);
     }
+    if earlier.wrapped.contains(&unit.target.path) {
+        return Ok(left_open(format!(
+            "{}: it has no net, so its old path stays untouched, and the new one is yours to write",
+            unit.target.path
+        )));
+    }
     if earlier.unpinnable.contains(&unit.target.path) {
         return Ok(left_open(format!("{}: left unchanged, because it could not be pinned", unit.target.path)));
     }
