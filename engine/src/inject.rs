@@ -142,7 +142,8 @@ fn reads_are_steady(statement: Node, call: Node) -> bool {
         }
     };
     let reads = statement.descendants().filter(|it| it.span().end <= call.span().start && it.assigned().is_none());
-    reads.filter_map(Node::binding).all(is_steady)
+    let mut names = reads.filter(|it| matches!(it.kind(), Kind::Name(_)));
+    names.all(|name| name.binding().map_or(name.is_in(Table::Builtins), is_steady))
 }
 
 /// Whether looking the callee up a little sooner finds the same thing.

@@ -152,6 +152,7 @@ impl<'p> Analysis<'_, 'p> {
         let untouched = self.reach_inside(self.entries.iter().map(|it| it.start).collect(), |it| it.changes(variable));
         let read = flow.find(&untouched, |point| inside(point) && point.does(Event::Read, variable));
         let write = variable.writes().find(|write| region.contains(*write));
+        let own_writes = || variable.writes().filter(|it| it.function() == region.first().function());
         let has_lifetime = self.has_lifetime(variable);
 
         let mut is_needed = read.is_some();
@@ -186,7 +187,7 @@ impl<'p> Analysis<'_, 'p> {
                 exits.iter_mut().filter(has_value).for_each(|exit| exit.known.push(variable));
                 self.passing.results.push(variable);
             } else if let Some(stray) = variable.mentions().find(|it| !region.contains(*it))
-                && variable.writes().all(|it| region.contains(it))
+                && own_writes().all(|it| region.contains(it))
             {
                 return refuse(stray, "would no longer be a variable of this function");
             }
@@ -199,7 +200,7 @@ impl<'p> Analysis<'_, 'p> {
         {
             return refuse(read.unwrap_or(first), "may have no value yet when these lines start");
         }
-        if !is_given && write.is_none() {
+        if !is_given && !own_writes().any(|it| region.contains(it)) {
             return refuse(first, "never has a value here");
         }
         self.passing.parameters.extend(is_given.then_some(variable));
