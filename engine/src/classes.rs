@@ -46,6 +46,23 @@ impl Project {
         })
     }
 
+    /// The decorator or base that makes the class's constructor and text form from its fields.
+    pub(crate) fn record_mark<'p>(&'p self, class: Node<'p>) -> Option<Node<'p>> {
+        let mut marks = class.all(Role::Decorator).chain(class.all(Role::Base));
+        marks.find(|it| self.is(it.child(Role::Callee).unwrap_or(*it), Table::Records))
+    }
+
+    /// The foreign bases of the class itself whose doings are not known.
+    pub(crate) fn unseen_bases<'p>(&'p self, class: Node<'p>) -> impl Iterator<Item = Node<'p>> {
+        self.foreign_bases(class).filter(move |base| !self.is(*base, Table::Records))
+    }
+
+    /// A method of that table that one of the classes defines.
+    pub(crate) fn hook<'p>(classes: &[Node<'p>], table: Table) -> Option<Node<'p>> {
+        let own = |class: &Node<'p>| class.file.syntax.table(table).split(' ').find_map(|name| class.holds(name));
+        classes.iter().find_map(own).map(Binding::first)
+    }
+
     pub(crate) fn constructor<'p>(&'p self, class: Node<'p>) -> Option<Binding<'p>> {
         let name = class.file.syntax.table(Table::Constructor);
         self.ancestors(class).into_iter().find_map(|class| class.holds(name))

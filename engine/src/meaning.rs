@@ -128,6 +128,12 @@ pub fn last_words(file: &File, table: Table) -> impl Iterator<Item = &str> {
     file.syntax.table(table).split_ascii_whitespace().filter_map(|name| name.rsplit('.').next())
 }
 
+/// What the function's own statements of that kind return or yield.
+pub fn handed_back(function: Node<'_>, kind: Kind) -> impl Iterator<Item = Node<'_>> {
+    let own = function.descendants().filter(move |it| it.kind() == kind && it.function() == Some(function));
+    own.filter_map(|it| it.child(Role::Value))
+}
+
 pub fn stars(file: &File) -> impl Iterator<Item = &Import> {
     file.tree.imports.iter().filter(|import| import.takes == Takes::Everything)
 }
@@ -282,7 +288,9 @@ impl<'p> Trail<'p> {
 
     fn result(&self, call: Node<'p>) -> Option<Meaning<'p>> {
         let (callee, syntax) = (self.value(call.child(Role::Callee)?), call.file.syntax);
-        let Meaning::Outside(name) = callee else { return callee.as_class().map(Meaning::Instance) };
+        let Meaning::Outside(name) = callee else {
+            return callee.as_class().filter(|class| self.builds_itself(*class)).map(Meaning::Instance);
+        };
         let first = || call.positional().next().map(|argument| self.value(argument));
         if syntax.lists(Table::Super, &name) {
             let own = || call.owners().find(|owner| owner.kind() == Kind::Class);
@@ -292,6 +300,22 @@ impl<'p> Trail<'p> {
         } else {
             Some(Meaning::Made(name))
         }
+    }
+
+    /// Whether calling the class is sure to give an object of it.
+    fn builds_itself(&self, class: Node<'p>) -> bool {
+        let name = class.file.syntax.table(Table::Allocator);
+        let is_fresh = |value: Node<'p>| {
+            let class = value.positional().next().and_then(Node::binding).and_then(Binding::parameter);
+            value.topic() == name && class.is_some_and(|it| it.passing() == Some(Passing::ClassReceiver))
+        };
+        let gives_fresh = |value: Node<'p>| match value.binding() {
+            Some(variable) => variable.writes().all(|write| write.assigned().is_some_and(is_fresh)),
+            None => is_fresh(value),
+        };
+        let mut allocators =
+            self.ancestors(class).into_iter().filter_map(|it| it.holds(name)).flat_map(Binding::writes);
+        allocators.all(|it| it.parent().is_definition() && handed_back(it.parent(), Kind::Return).all(gives_fresh))
     }
 
     /// The class and its bases within the project, in the order in which members are searched.

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::{fs, io};
 
 use rayon::prelude::*;
-use refactor_languages::syntax::{Companion, Found, Syntax};
+use refactor_languages::syntax::{Companion, Found, Syntax, Table};
 use refactor_languages::{LANGUAGES, language_of};
 use refactor_schemas::code::{Remark, Target};
 use refactor_schemas::{Digest, Exit, Failure};
@@ -76,7 +76,9 @@ impl Project {
 
     pub fn file(&self, path: &str) -> Result<&File, Remark> {
         let remark = |reason: String| Remark { path: path.into(), line: 1, reason };
-        let (Some(slot), Some(language)) = (self.listing().sources.get(path), language_of(path)) else {
+        let (listing, source) = (self.listing(), self.declared_by(path));
+        let slot = if source.is_some() { listing.companions.get(path) } else { listing.sources.get(path) };
+        let (Some(slot), Some(language)) = (slot, language_of(source.unwrap_or(path))) else {
             return Err(remark("this is not one of the project's source files".into()));
         };
         let parse = || match self.source(path, slot) {
@@ -84,6 +86,14 @@ impl Project {
             Err(error) => Err(remark(format!("the file cannot be read: {error}"))),
         };
         slot.file.get_or_init(parse).as_ref().map_err(Remark::clone)
+    }
+
+    /// For a file of declarations, the source file beside it.
+    pub(crate) fn declared_by(&self, path: &str) -> Option<&str> {
+        let (stem, extension) = path.rsplit_once('.').filter(|_| language_of(path).is_none())?;
+        let start = format!("{stem}.");
+        let beside = self.paths().range(start.clone()..).next().filter(|it| it.starts_with(&start))?;
+        language_of(beside)?.syntax().lists(Table::DeclarationFiles, extension).then_some(beside.as_str())
     }
 
     /// The files that have the word, or may have it. No others are parsed.
@@ -142,7 +152,8 @@ impl Project {
         let paths: Vec<&str> = contents.iter().map(|(path, _)| *path).collect();
         for (path, bytes) in contents {
             let source = OnceLock::from(Ok(Arc::new(Source::decode(path, bytes))));
-            listing.sources.insert(path.into(), Arc::new(Slot { source, ..Slot::default() }));
+            let slots = if language_of(path).is_some() { &mut listing.sources } else { &mut listing.companions };
+            slots.insert(path.into(), Arc::new(Slot { source, ..Slot::default() }));
         }
         let copy = Self { root: self.root.clone(), listing: listing.into(), modules: self.modules.clone() };
         paths.par_iter().for_each(|path| drop(copy.file(path)));

@@ -11,7 +11,21 @@ use toml::{Table, Value};
 
 #[test]
 fn renames_are_right_or_refused() {
-    check_all(include_str!("cases/rename.toml"), |mut at, name| Refactoring::Rename { at: at.remove(0), name });
+    check_all(include_str!("cases/rename.toml"), rename);
+}
+
+#[test]
+fn renames_of_fields_are_right_or_refused() {
+    check_all(include_str!("cases/rename_fields.toml"), rename);
+}
+
+#[test]
+fn renames_of_classes_are_right_or_refused() {
+    check_all(include_str!("cases/rename_classes.toml"), rename);
+}
+
+fn rename(mut at: Vec<Place>, name: String) -> Refactoring {
+    Refactoring::Rename { at: at.remove(0), name }
 }
 
 #[test]

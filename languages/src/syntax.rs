@@ -30,6 +30,8 @@ pub trait Syntax: Sync {
     /// Why a rename may neither give nor take this name, to follow "`name` ".
     fn objection_to(&self, name: &str) -> Option<&'static str>;
     fn is_private(&self, name: &str) -> bool;
+    /// What a member is really called, if its name is one that only the text of its own class can use.
+    fn mangled(&self, class: &str, member: &str) -> Option<String>;
     fn follows_convention(&self, subject: Subject, name: &str) -> bool;
     /// Spells `words` by the convention, and as private as the name `like`.
     fn spell(&self, subject: Subject, words: &str, like: &str) -> String;
@@ -79,6 +81,8 @@ pub enum Companion {
     /// Settings, which may give a name along with its module.
     Settings,
     Documentation,
+    /// Text that may read members of the objects that it is filled from.
+    Template,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -145,4 +149,66 @@ pub enum Table {
     ClassOf,
     /// Names by which test runners find things.
     TestNames,
+    /// The method that decides which object a call of its class gives.
+    Allocator,
+    /// The class variable that lists the fields of its objects.
+    Slots,
+    /// Calls that take an object and then the classes that it may be of.
+    TypeTests,
+    /// The operator that goes on only if its left side holds.
+    Conjunction,
+    /// Methods whose argument is, as a rule, another object of their class.
+    Operators,
+    /// Calls whose result is never an object of the project, and never learns the name that it is stored under.
+    PlainMakers,
+    /// Calls that give an object like their first argument.
+    Copiers,
+    /// Calls and members that copy a record, with the fields that their keywords name, unqualified.
+    Replacers,
+    /// Calls and members that give one element of a collection, unqualified.
+    Getters,
+    /// Members that give the contents of a collection and leave it as it is.
+    Views,
+    /// Decorators that make a method read like a field.
+    Properties,
+    /// Decorators that keep a method's result in a field of its name.
+    StoringDecorators,
+    /// The method that is asked for the members that an object lacks.
+    Fallback,
+    /// Methods that are told the name of each member used on their object.
+    Interceptors,
+    /// Methods that are told the name under which a class holds their object.
+    NameHooks,
+    /// Methods of objects that are meant to be saved.
+    SavingHooks,
+    /// Calls that save or load objects under the names of their classes and fields.
+    Serialisers,
+    /// Decorators and bases that make a constructor and a text form from a class's fields.
+    Records,
+    /// Calls that list the fields of records.
+    RecordListers,
+    /// Members that list the fields of records.
+    RecordMembers,
+    /// Calls that make a class from the names in their strings, unqualified.
+    RecordMakers,
+    /// Calls and members that turn their arguments into text, unqualified.
+    Shows,
+    /// Outside calls, beyond the builtins and `PlainCallers`, that ask for no name of what they are handed.
+    Incurious,
+    /// Members that give the classes around a class.
+    ClassLists,
+    /// The method that describes an object to a programmer.
+    Representation,
+    /// Types whose arguments are values, unqualified.
+    ValueTypes,
+    /// Calls of test libraries that take an object and then the name of a member to replace.
+    Patchers,
+    /// The extensions of files that declare the names of the source file beside them.
+    DeclarationFiles,
+    /// Methods that are called on each new subclass.
+    SubclassHooks,
+    /// Calls of `MemberByName` that only read.
+    MemberReaders,
+    /// Calls and members that give the table of an object's own fields.
+    FieldTables,
 }

@@ -4,7 +4,7 @@ use refactor_languages::syntax::{Found, Table};
 use refactor_languages::tree::{FILE_SCOPE, Kind, Role, Takes};
 use refactor_schemas::code::Remark;
 
-use super::{Rename, capture, is_aliased, reflection};
+use super::{Rename, capture, is_aliased, reflection, strings};
 use crate::bindings::Binding;
 use crate::file::File;
 use crate::meaning::{Meaning, exports, last_words, stars};
@@ -26,8 +26,15 @@ impl<'p> Rename<'p, '_> {
         };
         let (ours, others): (Vec<Node>, Vec<Node>) = named.into_iter().partition(is_ours);
         others.iter().try_for_each(|other| self.is_something_else(binding, *other))?;
-        self.function_name_is_unseen(binding, &project.references(binding)?)?;
-        reflection::not_in_strings(project, home, old)?;
+        self.definition_name_is_unseen(binding, &project.references(binding)?)?;
+        // A quoted type is renamed with the variable that it sees.
+        let is_type = |it: &Node<'p>| {
+            strings::is_annotation(*it) && it.sees(old).is_some() && !it.content().contains(&format!(".{old}"))
+        };
+        if let Some(string) = strings::holding(project, old).find(|it| strings::reaches(*it, old) && !is_type(it)) {
+            return Err(strings::refusal(string, old));
+        }
+        strings::not_in_other_text(project, home, old)?;
 
         let holders = self.references(ours)?;
         for file in project.all_mentioning(old)? {
@@ -47,7 +54,7 @@ impl<'p> Rename<'p, '_> {
         let words = holders.iter().map(|it| it.syntax.module_name(&it.path).to_owned()).chain(loaders);
         let pickers = words.flat_map(|word| project.mentioning(&word));
         reflection::no_computed_member(project, pickers, [old, new], is_holder)?;
-        self.announce(binding.definitions().next().unwrap_or(binding.first()));
+        self.announce(home, "");
         Ok(())
     }
 
@@ -90,10 +97,7 @@ impl<'p> Rename<'p, '_> {
         };
         let mut entries =
             file.root().descendants().filter(|it| is_ours && it.role() == Role::Export && it.content() == old);
-        entries.try_for_each(|entry| {
-            let (before, after) = entry.text().rsplit_once(old).unwrap_or_default();
-            self.plan.replace(entry, [before, self.new, after].concat())
-        })
+        entries.try_for_each(|entry| self.requote(entry))
     }
 
     /// A namesake is left alone only if it cannot be the thing renamed.

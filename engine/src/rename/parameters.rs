@@ -1,16 +1,19 @@
 //! Renaming a parameter, with the callers that pass it by keyword.
 
+use std::collections::HashMap;
+
 use refactor_languages::syntax::Table;
 use refactor_languages::tree::{Kind, Passing, Role};
 use refactor_schemas::code::Remark;
 
-use super::methods::Family;
-use super::{Rename, reflection};
+use super::family::{self, Family};
+use super::origins::Tracer;
+use super::{Rename, reflection, strings};
 use crate::bindings::Binding;
 use crate::file::File;
 use crate::meaning::Meaning;
 use crate::node::Node;
-use crate::source::find_word;
+use crate::source::{find_word, has_word};
 
 /// The functions that share a signature, and the expressions that stand for them.
 #[derive(Default)]
@@ -23,6 +26,9 @@ struct Callable<'p> {
 impl<'p> Rename<'p, '_> {
     pub(super) fn parameter(&mut self, parameter: Node<'p>) -> Result<(), Remark> {
         let (project, function, old) = (self.project, parameter.parent(), self.old);
+        if matches!(parameter.passing(), Some(Passing::Receiver | Passing::ClassReceiver)) {
+            self.receiver_is_unnamed(function)?;
+        }
         if !matches!(parameter.passing(), Some(Passing::Either | Passing::Keyword)) {
             return function.holds(old).map_or(Ok(()), |binding| self.variable(binding));
         }
@@ -44,20 +50,21 @@ impl<'p> Rename<'p, '_> {
             }
             is_passed_by_name |= reference.call().map_or(Ok(false), |call| self.keyword_in(call, parameter))?;
         }
-        let may_name =
-            |doubt: &&Node| doubt.call().map_or(doubt.role() != Role::Target, |call| self.names_either(call));
+        let may_name = |doubt: &&Node| {
+            doubt.call().map_or(doubt.role() != Role::Target, |call| self.may_name(call, &callable.functions))
+        };
         if let Some(doubt) = callable.doubtful.iter().find(may_name) {
             return Err(doubt.remark(format!("cannot tell whether `{}` is passed `{old}` by name", doubt.text())));
         }
         let passes = |line: &str| find_word(line, old).any(|at| line[at + old.len()..].trim_start().starts_with('='));
-        reflection::not_in_examples(project, function.file, old, |line| line.contains('(') && passes(line))?;
+        strings::not_in_examples(project, function.file, old, |line| line.contains('(') && passes(line))?;
         for function in callable.functions {
-            match function.holds(old).and_then(|binding| Some((binding, binding.parameter()?))) {
-                Some((binding, parameter)) => {
+            match function.holds(old).filter(|binding| binding.parameter().is_some()) {
+                Some(binding) => {
                     self.variable(binding)?;
                     self.document(function);
                     if function.kind() == Kind::Function && function.function().is_none() {
-                        self.announce(parameter);
+                        self.announce(function.file, &function.dotted_name());
                     }
                 }
                 None if is_passed_by_name => {
@@ -65,6 +72,31 @@ impl<'p> Rename<'p, '_> {
                         .remark(format!("this `{}` has no parameter `{old}`, which callers name", function.name())));
                 }
                 None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// A method taken from its class can be passed its object by keyword, and may take any other keyword.
+    fn receiver_is_unnamed(&self, method: Node<'p>) -> Result<(), Remark> {
+        let project = self.project;
+        let takes_any = method.parameters().any(|it| it.passing() == Some(Passing::RestKeywords));
+        for name in [self.old].into_iter().chain(takes_any.then_some(self.new)) {
+            let spellings = [format!("{name}="), format!("{name} ="), format!("{name}\":"), format!("{name}':")];
+            for file in spellings.iter().flat_map(|it| project.mentioning(it)) {
+                let is_for_another = |call| {
+                    project.callee(call).is_some_and(|it| it.name() != method.name() && it.holds(name).is_some())
+                };
+                let is_keyword = |it: &Node<'p>| {
+                    it.role() == Role::Name
+                        && it.parent().kind() == Kind::Keyword
+                        && !is_for_another(it.parent().parent())
+                };
+                let is_key =
+                    |it: &Node| it.content() == name && it.parent().parent().parent().kind() == Kind::SpreadKeywords;
+                if let Some(named) = file.named(name).find(is_keyword).or(file.strings().find(is_key)) {
+                    return Err(named.remark(format!("this call may pass `{name}` to `{}` by name", method.name())));
+                }
             }
         }
         Ok(())
@@ -101,10 +133,26 @@ impl<'p> Rename<'p, '_> {
         own.map_or(Ok(false), |label| self.plan.replace(label, new).map(|()| true))
     }
 
-    fn names_either(&self, call: Node) -> bool {
-        let is_either =
-            |keyword: Node| keyword.kind() == Kind::Keyword && [self.old, self.new].contains(&keyword.name());
-        call.all(Role::Argument).any(|it| it.kind() == Kind::SpreadKeywords || is_either(it))
+    /// Whether a call that may be of these functions could pass the parameter by name, before or after.
+    fn may_name(&self, call: Node, functions: &[Node]) -> bool {
+        // One more for a receiver, unless the function is known to be picked from an object.
+        let callee = call.child(Role::Callee);
+        let holder = callee.and_then(|it| it.child(Role::Object).or(it.positional().next()));
+        let is_bound = holder
+            .is_some_and(|it| Tracer::new(self.project).origins(it).objects.iter().all(|it| it.as_class().is_none()));
+        let given = call.positional().take_while(|it| it.kind() != Kind::Spread).count();
+        let is_filled = |function: &Node| {
+            let counts =
+                |it: &Node| !is_bound || !matches!(it.passing(), Some(Passing::Receiver | Passing::ClassReceiver));
+            let mut filled = function.parameters().filter(counts).take(given);
+            filled.any(|it| it.name() == self.old && it.passing() == Some(Passing::Either))
+                && function.parameters().all(|it| it.passing() != Some(Passing::RestKeywords))
+        };
+        let has_it = |function: &&Node| function.parameters().any(|it| it.name() == self.old);
+        call.all(Role::Argument).any(|it| match it.kind() {
+            Kind::SpreadKeywords => !functions.iter().filter(has_it).all(is_filled),
+            kind => kind == Kind::Keyword && [self.old, self.new].contains(&it.name()),
+        })
     }
 
     fn callable(&self, function: Node<'p>) -> Result<Callable<'p>, Remark> {
@@ -144,41 +192,55 @@ impl<'p> Rename<'p, '_> {
         }
         callable.functions = bindings.into_iter().flat_map(Binding::definitions).collect();
         if function.function().is_none() {
-            self.is_not_called_by_name(binding, &relatives)?;
+            self.is_not_called_by_name(binding, &relatives, &callable.functions)?;
         }
         Ok(callable)
     }
 
-    /// A function that is picked by a string matters only if some call in that file could name the parameter.
-    fn is_not_called_by_name(&self, function: Binding<'p>, classes: &[Node<'p>]) -> Result<(), Remark> {
-        let (project, home, name) = (self.project, function.file, function.name());
+    /// A function that is picked by a string matters only if some call of what is picked could name the parameter.
+    fn is_not_called_by_name(
+        &self,
+        named: Binding<'p>,
+        classes: &[Node<'p>],
+        functions: &[Node<'p>],
+    ) -> Result<(), Remark> {
+        let (project, home, name, old) = (self.project, named.file, named.name(), self.old);
         let concerns = |object: &Meaning<'p>| match object {
             Meaning::Module(path) => *path == home.path,
-            _ => object.class().map_or(!classes.is_empty(), |class| classes.contains(&class)),
+            _ => !classes.is_empty() && family::may_be(classes, object),
         };
         let pickers: Vec<&File> = match classes {
             [] => project.mentioning(home.syntax.module_name(&home.path)),
             _ => reflection::reflective(project, home).collect(),
         };
-        let by_string = reflection::not_in_strings(project, home, name)
-            .and_then(|()| reflection::no_computed_member(project, pickers.into_iter(), [name, name], concerns))
-            .and_then(|()| if classes.is_empty() { reflection::scope_is_unread(project, home.root()) } else { Ok(()) });
-        let Err(remark) = by_string else { return Ok(()) };
-        let is_blind = |call: &Node<'p>| {
-            let callee = call.child(Role::Callee).map(|callee| project.value(callee));
-            matches!(callee, Some(Meaning::Unknown | Meaning::Made(_))) && self.names_either(*call)
+        let is_blind = |call: Node<'p>| {
+            let is_unknown = |callee| matches!(project.value(callee), Meaning::Unknown | Meaning::Made(_));
+            call.child(Role::Callee).is_some_and(is_unknown) && self.may_name(call, functions)
         };
-        let may_name = match project.file(&remark.path) {
-            Ok(file) => {
-                file.root().descendants().any(|it| is_blind(&it))
-                    || file.strings().any(|it| it.content().contains(&format!("{}=", self.old)))
-            }
-            Err(_) => project
-                .companions(home.syntax)
-                .iter()
-                .any(|(path, _, text)| *path == remark.path && text.contains(&format!("{}=", self.old))),
+        let keyword = format!("{old}=");
+        let mut judged = HashMap::new();
+        let mut may_name_in = |file: &'p File| {
+            let judge =
+                || file.root().descendants().any(is_blind) || file.strings().any(|it| it.content().contains(&keyword));
+            *judged.entry(&file.path).or_insert_with(judge)
         };
-        if may_name { Err(remark) } else { Ok(()) }
+        if let Some(string) =
+            strings::holding(project, name).find(|it| strings::reaches(*it, name) && may_name_in(it.file))
+        {
+            return Err(strings::refusal(string, name));
+        }
+        let mut picks = reflection::computed_members(project, pickers.into_iter(), [name, name], concerns);
+        if let Some(pick) = picks.find(|it| it.call().map_or_else(|| may_name_in(it.file), is_blind)) {
+            return Err(
+                pick.remark(format!("`{}` may reach `{name}` by a computed name, and pass `{old}`", pick.topic()))
+            );
+        }
+        if classes.is_empty() && may_name_in(home) {
+            reflection::scope_is_unread(project, home.root())?;
+        }
+        let mut companions = project.companions(home.syntax).into_iter();
+        let is_named_outside = companions.any(|(_, _, text)| has_word(text, name) && text.contains(&keyword));
+        if is_named_outside { strings::not_in_scripts(project, home, name) } else { Ok(()) }
     }
 
     /// A constructor is called through its class, through those that inherit it, and by those that extend it.
@@ -197,17 +259,10 @@ impl<'p> Rename<'p, '_> {
             if let Some(other) = ancestors.iter().flat_map(|it| project.foreign_bases(*it)).next().or(allocator) {
                 return Err(other.remark(format!("`{}` may also be handed the constructor's arguments", other.name())));
             }
-            let is_only_a_type = |node: &Node| {
-                let mut around = node.ancestors().chain([*node]);
-                around.any(|it| matches!(it.role(), Role::Base | Role::Annotation))
-                    || matches!(
-                        node.parent().kind(),
-                        Kind::Handler | Kind::Alias | Kind::Raise | Kind::Compare | Kind::Pattern
-                    )
-                    || node.parent().kind() == Kind::List && !reflection::escapes(project, node.parent())
-            };
             let references = project.class_references(derived)?.into_iter().map(Node::expression);
-            callable.uses.extend(references.filter(|it| it.call().is_some() || !is_only_a_type(it)));
+            callable
+                .uses
+                .extend(references.filter(|it| it.call().is_some() || !reflection::is_only_a_type(project, *it)));
         }
         // With several bases, which constructor comes next depends on the object.
         let is_linear = descendants.iter().all(|it| it.all(Role::Base).nth(1).is_none());
@@ -235,7 +290,10 @@ impl<'p> Rename<'p, '_> {
         let nearby = files.flat_map(|file| file.root().descendants());
         let blind: Vec<Node> = nearby.filter(is_blind).collect();
         callable.doubtful.extend(blind);
-        class.child(Role::Name).and_then(Node::binding).map_or(Ok(()), |it| self.is_not_called_by_name(it, &[]))?;
+        class
+            .child(Role::Name)
+            .and_then(Node::binding)
+            .map_or(Ok(()), |it| self.is_not_called_by_name(it, &[], &callable.functions))?;
         Ok(callable)
     }
 }

@@ -1,14 +1,19 @@
 //! The ways in which a name can be reached without being written as a name.
 
-use refactor_languages::syntax::{Companion, Table};
+use std::collections::HashSet;
+
+use refactor_languages::syntax::Table;
 use refactor_languages::tree::{Kind, Role};
 use refactor_schemas::code::Remark;
 
+use super::origins::Tracer;
+use super::strings;
+use crate::bindings::Binding;
 use crate::file::File;
 use crate::meaning::{Meaning, last_words};
 use crate::node::Node;
 use crate::project::Project;
-use crate::source::{find_word, has_word, line_at};
+use crate::source::has_word;
 
 /// Nothing may list or evaluate the variables of this file, class or function.
 pub fn scope_is_unread<'p>(project: &'p Project, owner: Node<'p>) -> Result<(), Remark> {
@@ -27,7 +32,25 @@ pub fn scope_is_unread<'p>(project: &'p Project, owner: Node<'p>) -> Result<(), 
         callers.into_iter().flatten().any(|it| owner.contains(it))
     };
     let reader = own.chain(any).chain(global).find(|node| owner.contains(*node) || is_called_inside(node));
+    let reader = reader.or_else(|| reader_in_disguise(project, owner));
     reader.map_or(Ok(()), |node| Err(node.remark(format!("`{}` can reach variables by their names", node.text()))))
+}
+
+/// A reader of variables that is passed around in the file, or that the scope calls under another name.
+fn reader_in_disguise<'p>(project: &'p Project, owner: Node<'p>) -> Option<Node<'p>> {
+    let (file, is_file) = (owner.file, owner.kind() == Kind::File);
+    let tables =
+        [Table::ReadsOwnScope, Table::ReadsAnyScope].into_iter().chain(is_file.then_some(Table::ReadsFileScope));
+    let is_loose = |it: &Node| it.is_identifier() && !matches!(it.role(), Role::Callee | Role::Object);
+    // As an argument, `vars` and its like are applied to objects.
+    let is_applied = |it: &Node| it.receiving_call().is_some() && it.is_in(Table::ListsMembers);
+    let mut loose =
+        tables.clone().flat_map(|table| project.uses_of(file, table)).filter(|it| is_loose(it) && !is_applied(it));
+    let is_alias = |callee: &Node<'p>| match (project.meaning(*callee), project.value(*callee)) {
+        (Meaning::Symbol(_), Meaning::Outside(name)) => tables.clone().any(|table| file.syntax.lists(table, &name)),
+        _ => false,
+    };
+    loose.next().or_else(|| owner.descendants().filter(|it| it.role() == Role::Callee).find(is_alias))
 }
 
 /// What may read any variable in sight of it.
@@ -39,43 +62,10 @@ pub fn evaluators<'p>(project: &'p Project, file: &'p File) -> impl Iterator<Ite
 
 /// No string, example, script or setting may hold the name of something that `home` defines.
 pub fn not_in_strings(project: &Project, home: &File, name: &str) -> Result<(), Remark> {
-    let (syntax, module) = (home.syntax, home.syntax.module_name(&home.path));
-    let is_list = |it: &Node| it.role() == Role::Object && it.parent().is_in(Table::Splitters);
-    let reaches = |it: &Node| syntax.string_reaches(it.content(), name) || is_list(it) && has_word(it.content(), name);
-    for file in project.mentioning(name) {
-        if let Some(string) = file.strings().find(reaches) {
-            return Err(string.remark(format!("`{name}` may be reached through this string")));
-        }
+    match strings::holding(project, name).find(|it| strings::reaches(*it, name)) {
+        Some(string) => Err(strings::refusal(string, name)),
+        None => strings::not_in_other_text(project, home, name),
     }
-    not_in_examples(project, home, name, |line| has_word(line, name))?;
-    for (path, kind, text) in project.companions(syntax) {
-        let refers = |at: &usize| match kind {
-            Companion::Code => true,
-            Companion::Script(program) => {
-                text.lines().next().is_some_and(|it| it.starts_with("#!") && it.contains(program))
-            }
-            Companion::Settings => text[..*at].ends_with([':', '.']) && has_word(text, module),
-            Companion::Documentation => false,
-        };
-        if let Some(at) = find_word(text, name).find(refers) {
-            let reason = format!("`{name}` is used in this file, which cannot be edited with the rest");
-            return Err(Remark { path: path.into(), line: line_at(text, at), reason });
-        }
-    }
-    Ok(())
-}
-
-/// No line of documentation that tools run may have the word in the way that `uses` tells.
-pub fn not_in_examples(project: &Project, home: &File, word: &str, uses: impl Fn(&str) -> bool) -> Result<(), Remark> {
-    let sources = project.mentioning(word).into_iter().map(|file| (file.path.as_str(), file.text()));
-    let others = project.companions(home.syntax).into_iter().map(|(path, _, text)| (path, text));
-    for (path, text) in sources.chain(others.filter(|(_, text)| text.contains(word))) {
-        if let Some(index) = text.lines().position(|line| home.syntax.is_example(line) && uses(line)) {
-            let reason = format!("this example uses `{word}`, and may be run as a test");
-            return Err(Remark { path: path.into(), line: index as u32 + 1, reason });
-        }
-    }
-    Ok(())
 }
 
 /// A place where code picks a member of an object by its name, or lists them all.
@@ -84,24 +74,77 @@ pub struct Pick<'p> {
     pub object: Meaning<'p>,
     /// None where all members are listed.
     pub name: Option<Node<'p>>,
+    of: Option<Node<'p>>,
+}
+
+impl<'p> Pick<'p> {
+    pub(super) fn objects(&self, tracer: &Tracer<'p>) -> Vec<Meaning<'p>> {
+        self.of.map_or(vec![Meaning::Unknown], |object| tracer.origins(object).objects)
+    }
+
+    pub(super) fn may_store(&self) -> bool {
+        let (at, parent) = (self.at, self.at.parent());
+        let is_read = match parent.kind() {
+            Kind::Member => parent.is_in(Table::Views),
+            Kind::Index => parent.role() != Role::Target,
+            Kind::Call | Kind::ForEach | Kind::Compare | Kind::SpreadKeywords | Kind::Arithmetic => self.name.is_none(),
+            _ => false,
+        };
+        let lists = |table| at.file.syntax.lists(table, at.topic());
+        !(lists(Table::MemberReaders) || is_read && !lists(Table::MemberByName))
+    }
+
+    /// An object's own table holds its fields, so a look at it shows no method.
+    fn sees_only_fields(&self, object: &Meaning) -> bool {
+        self.name.is_none()
+            && self.at.file.syntax.lists(Table::FieldTables, self.at.topic())
+            && object.as_class().is_none()
+            && !matches!(object, Meaning::Module(_))
+            && !self.may_store()
+    }
 }
 
 pub fn picks<'p>(project: &'p Project, file: &'p File) -> Vec<Pick<'p>> {
-    let calls = |table| project.uses_of(file, table).into_iter().filter_map(Node::call);
-    let on_first = |at: Node<'p>, name| Some(Pick { at, object: project.value(at.positional().next()?), name });
-    let by_name = calls(Table::MemberByName).filter_map(|at| on_first(at, at.positional().nth(1)));
-    let listed = calls(Table::ListsMembers).filter_map(|at| on_first(at, None));
-    let later = calls(Table::MemberLater).map(|at| Pick { at, object: Meaning::Unknown, name: at.positional().next() });
-    let own = last_words(file, Table::OwnMembers).flat_map(|word| file.named(word)).filter_map(|label| {
-        let at = label.expression();
-        let object = project.value(at.child(Role::Object)?);
-        match at.call() {
-            Some(call) => Some(Pick { at, object, name: call.positional().last() }),
-            // An object's own table holds its fields; only its class's holds methods.
-            None => object.as_class().map(|_| Pick { at, object, name: at.parent().child(Role::Key) }),
+    let pick = |at, of: Option<Node<'p>>, name| Pick {
+        at,
+        object: of.map_or(Meaning::Unknown, |it| project.value(it)),
+        name,
+        of,
+    };
+    let mut found = Vec::new();
+    for table in [Table::MemberByName, Table::ListsMembers, Table::MemberLater] {
+        for used in project.uses_of(file, table) {
+            // Passed around, it may be applied to anything.
+            let Some(call) = used.call() else {
+                found.push(pick(used, None, None));
+                continue;
+            };
+            let first = call.positional().next();
+            match table {
+                Table::MemberLater => found.extend(call.positional().map(|name| pick(call, None, Some(name)))),
+                Table::MemberByName => found.push(pick(call, first, call.positional().nth(1))),
+                _ => found.extend(first.map(|_| pick(call, first, None))),
+            }
         }
-    });
-    by_name.chain(listed).chain(later).chain(own).collect()
+    }
+    let own = last_words(file, Table::OwnMembers).chain(last_words(file, Table::Interceptors));
+    for at in own.flat_map(|word| file.named(word)).map(Node::expression) {
+        let Some(object) = at.child(Role::Object) else { continue };
+        match at.call() {
+            // Taken from a class, the method is passed its object first.
+            Some(call)
+                if matches!(project.value(object), Meaning::Outside(_))
+                    || project.value(object).as_class().is_some() =>
+            {
+                found.push(pick(at, call.positional().next(), call.positional().nth(1)));
+            }
+            Some(call) => found.push(pick(at, Some(object), call.positional().next())),
+            None => {
+                found.push(pick(at, Some(object), at.parent().child(Role::Key).filter(|_| at.role() == Role::Object)))
+            }
+        }
+    }
+    found
 }
 
 /// No member of an object that `concerns` us may be listed, or picked by a computed name that could be one of `names`.
@@ -111,29 +154,55 @@ pub fn no_computed_member<'p>(
     names: [&str; 2],
     concerns: impl Fn(&Meaning<'p>) -> bool,
 ) -> Result<(), Remark> {
-    let may_pick = |pick: &Pick| match pick.name {
-        Some(path) if path.kind() == Kind::Text => path.content().contains('.') && has_word(path.content(), names[0]),
-        Some(name) => names.iter().any(|it| may_spell(name, it)),
-        None => pick.object != Meaning::Unknown,
+    computed_members(project, files, names, concerns)
+        .next()
+        .map_or(Ok(()), |at| Err(at.remark(format!("`{}` may reach `{}` by a computed name", at.topic(), names[0]))))
+}
+
+pub(super) fn computed_members<'p>(
+    project: &'p Project,
+    files: impl Iterator<Item = &'p File>,
+    names: [&str; 2],
+    concerns: impl Fn(&Meaning<'p>) -> bool,
+) -> impl Iterator<Item = Node<'p>> {
+    let tracer = Tracer::new(project);
+    let may_pick = move |pick: &Pick<'p>| {
+        let may_name = match pick.name {
+            Some(path) if path.kind() == Kind::Text => {
+                let is_path = path.content().contains('.') || strings::object_of(project, path).is_none();
+                is_path && names.iter().any(|it| has_word(path.content(), it))
+            }
+            Some(name) if is_forwarded(name) => false,
+            Some(name) => {
+                let origins = tracer.origins(name);
+                origins.is_open || origins.ends.iter().any(|end| names.iter().any(|it| may_spell(*end, it)))
+            }
+            None => true,
+        };
+        may_name && pick.objects(&tracer).iter().any(|it| concerns(it) && !pick.sees_only_fields(it))
     };
-    let found = files.flat_map(|file| picks(project, file)).find(|pick| may_pick(pick) && concerns(&pick.object));
-    found.map_or(Ok(()), |Pick { at, .. }| {
-        Err(at.remark(format!("`{}` may reach `{}` by a computed name", at.topic(), names[0])))
-    })
+    files.flat_map(|file| picks(project, file)).filter(may_pick).map(|pick| pick.at)
+}
+
+/// Whether this is the name that an access to a stand-in spelt, which is judged where it stands.
+fn is_forwarded(name: Node) -> bool {
+    let parameter = name.binding().filter(|it| it.writes().count() == 1).and_then(Binding::parameter);
+    parameter.is_some_and(|it| it.parent().is_in(Table::Fallback) && it.parent().class().is_some())
 }
 
 /// The files that may pick or list members of any object.
 pub fn reflective<'p>(project: &'p Project, home: &'p File) -> impl Iterator<Item = &'p File> {
     let tables = [Table::MemberByName, Table::ListsMembers, Table::MemberLater];
-    let calls = tables.into_iter().flat_map(|table| last_words(home, table)).map(|word| format!("{word}("));
-    let members = last_words(home, Table::OwnMembers).map(|word| format!(".{word}"));
-    calls.chain(members).flat_map(|word| project.mentioning(&word))
+    let words = tables.into_iter().chain([Table::OwnMembers, Table::Interceptors]).flat_map(|it| last_words(home, it));
+    let mut seen = HashSet::new();
+    words.flat_map(|word| project.mentioning(word)).filter(move |file| seen.insert(&file.path))
 }
 
-/// False only if the expression starts with fixed text that the name does not start with.
+/// False only if the expression is other fixed text, or starts with fixed text that the name does not start with.
 fn may_spell(expression: Node, name: &str) -> bool {
-    let held = expression.binding().filter(|it| it.writes().count() == 1).and_then(|it| it.first().assigned());
-    let expression = held.unwrap_or(expression);
+    if expression.kind() == Kind::Text && !expression.content().contains('\\') {
+        return has_word(expression.content(), name);
+    }
     let joins = |node: &Node| matches!(node.kind(), Kind::Arithmetic | Kind::Template) || node.role() == Role::Callee;
     let is_format = |node: &Node| {
         let pattern = node.child(Role::Callee).and_then(|callee| callee.child(Role::Object));
@@ -159,17 +228,12 @@ pub fn escapes(project: &Project, reference: Node) -> bool {
     }
 }
 
-/// Nothing in the project may ask a function that it was handed for its name.
-pub fn no_name_is_read(project: &Project, home: &File) -> Result<(), Remark> {
-    let labels = last_words(home, Table::Introspection)
-        .flat_map(|word| project.mentioning(&format!(".{word}")).into_iter().flat_map(|it| it.named(word)));
-    let is_class =
-        |object: Node| home.syntax.lists(Table::ClassOf, object.topic()) || project.value(object).class().is_some();
-    let mut reads =
-        labels.map(Node::expression).filter(|it| it.child(Role::Object).is_some_and(|object| !is_class(object)));
-    reads.next().map_or(Ok(()), |read| {
-        Err(read.remark(format!("the function is passed as a value, and `{}` may show its name", read.text())))
-    })
+/// Whether a class is named here only to be derived from, tested for or raised.
+pub(super) fn is_only_a_type(project: &Project, reference: Node) -> bool {
+    let parent = reference.parent();
+    reference.ancestors().chain([reference]).any(|it| matches!(it.role(), Role::Base | Role::Annotation))
+        || matches!(parent.kind(), Kind::Handler | Kind::Alias | Kind::Raise | Kind::Compare | Kind::Pattern)
+        || parent.kind() == Kind::List && !escapes(project, parent)
 }
 
 pub fn plainly_decorated(project: &Project, definition: Node) -> Result<(), Remark> {

@@ -4,6 +4,7 @@ mod altered;
 mod compare;
 mod edit;
 mod pair;
+mod renames;
 mod role;
 mod scope;
 mod tests;

@@ -7,6 +7,7 @@ use refactor_languages::probing::{Call, Case, Description, Entry, Pass, Ran, Sea
 use refactor_schemas::code::Renamed;
 use refactor_schemas::jobs::Counterexample;
 
+use super::renames;
 use crate::bench::Bench;
 use crate::probe::Trial;
 
@@ -179,6 +180,7 @@ impl<'p> Pair<'p> {
             }
             Value::Map(entries) => entries.iter_mut().flat_map(|(key, item)| [key, item]).collect(),
             Value::Stub { rows, members, .. } => {
+                renames::add_new_members(self.renamed, &self.old.description, members);
                 rows.iter_mut().chain(members.iter_mut().map(|(_, member)| member)).collect()
             }
             Value::Special(_, inner) => vec![inner],
@@ -198,7 +200,8 @@ impl<'p> Pair<'p> {
         thread::scope(|scope| {
             let old = scope.spawn(|| self.old.run_all(trials));
             let new = self.new.run_all(&translated);
-            old.join().expect("running cases does not panic").into_iter().zip(new).collect()
+            let runs = old.join().expect("running cases does not panic").into_iter().zip(new);
+            runs.map(|(old, new)| renames::reconciled(self.renamed, old, new)).collect()
         })
     }
 }

@@ -83,6 +83,11 @@ impl Syntax for Python {
         name.starts_with('_')
     }
 
+    fn mangled(&self, class: &str, member: &str) -> Option<String> {
+        (member.starts_with("__") && !member.ends_with("__"))
+            .then(|| format!("_{}{member}", class.trim_start_matches('_')))
+    }
+
     fn follows_convention(&self, subject: Subject, name: &str) -> bool {
         let shouts = name.chars().any(char::is_uppercase) && !name.chars().any(char::is_lowercase);
         match subject {
@@ -147,6 +152,9 @@ impl Syntax for Python {
             Some("pyi" | "pyw" | "pyx" | "ipynb" | "wsgi") => Some(Companion::Code),
             Some("toml" | "cfg" | "ini" | "conf" | "yml" | "yaml") => Some(Companion::Settings),
             Some("rst" | "txt" | "md" | "doctest") => Some(Companion::Documentation),
+            Some("html" | "htm" | "xml" | "jinja" | "jinja2" | "j2" | "mako" | "tmpl" | "tpl") => {
+                Some(Companion::Template)
+            }
             Some(_) => None,
         }
     }

@@ -94,7 +94,9 @@ pub fn table(table: Table) -> &'static str {
         }
         Table::PlainBases => {
             "object abc.ABC abc.ABCMeta typing.Generic Exception BaseException ValueError TypeError KeyError LookupError
-            RuntimeError OSError IOError dict list set tuple str int float collections.OrderedDict"
+            RuntimeError OSError IOError dict list set tuple str int float collections.OrderedDict
+            ArithmeticError AssertionError IndexError NotImplementedError OverflowError Warning UserWarning
+            DeprecationWarning datetime.tzinfo"
         }
         Table::EmptyBases => "object ABC Generic",
         Table::CommonMembers => include_str!("common_members.txt"),
@@ -119,5 +121,55 @@ pub fn table(table: Table) -> &'static str {
         Table::Super => "super",
         Table::ClassOf => "type __class__",
         Table::TestNames => "test* Test* setUp* tearDown* setup* teardown* pytest_* load_tests runTest",
+        Table::Allocator => "__new__",
+        Table::Slots => "__slots__",
+        Table::TypeTests => "isinstance",
+        Table::Conjunction => "and",
+        Table::Operators => {
+            "__eq__ __ne__ __lt__ __le__ __gt__ __ge__ __cmp__ __add__ __sub__ __iadd__ __isub__ __and__ __or__"
+        }
+        Table::PlainMakers => {
+            "str bytes bytearray int float complex bool list dict set frozenset tuple object range len open sorted zip
+            map enumerate chr ord repr property staticmethod classmethod __import__ importlib.import_module re.* os.*
+            decimal.Decimal fractions.Fraction datetime.* time.* math.* io.* pathlib.* struct.* socket.* subprocess.*
+            collections.OrderedDict collections.defaultdict collections.deque collections.Counter itertools.count
+            argparse.ArgumentParser logging.getLogger threading.Lock threading.RLock threading.Event queue.Queue
+            dataclasses.field urllib.parse.* tempfile.* hashlib.* str.maketrans dict.fromkeys"
+        }
+        Table::Copiers => "copy.copy copy.deepcopy copy.replace dataclasses.replace",
+        Table::Replacers => "replace _replace",
+        Table::Getters => "get pop popleft setdefault next min max choice",
+        Table::Views => "keys values items copy",
+        Table::Properties => "property abc.abstractproperty functools.cached_property",
+        Table::StoringDecorators => "functools.cached_property",
+        Table::Fallback => "__getattr__",
+        Table::Interceptors => "__setattr__ __delattr__ __getattribute__",
+        Table::NameHooks => "__set_name__",
+        Table::SavingHooks => "__getstate__ __setstate__ __reduce__ __reduce_ex__ __getnewargs__",
+        Table::Serialisers => {
+            "pickle.dump* pickle.load* pickle.Pickler pickle.Unpickler cPickle.dump* cPickle.load* six.moves.cPickle.*
+            shelve.open dill.* cloudpickle.* jsonpickle.* joblib.dump joblib.load yaml.dump* yaml.unsafe_load*"
+        }
+        Table::Records => "dataclasses.dataclass typing.NamedTuple",
+        Table::RecordListers => "dataclasses.asdict dataclasses.fields typing.get_type_hints",
+        Table::RecordMembers => "_asdict _fields _field_defaults __dataclass_fields__ __annotations__",
+        Table::RecordMakers => "namedtuple NamedTuple make_dataclass",
+        Table::Shows => {
+            "str repr ascii format print pprint pformat debug info warn warning error exception critical log"
+        }
+        Table::Incurious => {
+            "copy.* functools.* operator.* collections.* weakref.* typing.* dataclasses.* contextlib.* bisect.* random.*
+            threading.* asyncio.* concurrent.* queue.* atexit.* signal.signal re.* os.* math.* datetime.* decimal.*
+            logging.debug logging.info logging.warning logging.error logging.exception logging.getLogger warnings.*
+            pprint.* timeit.* json.dump json.dumps unittest.mock.* mock.* pytest.*"
+        }
+        Table::ClassLists => "__subclasses__ __mro__ __bases__ __base__",
+        Table::Representation => "__repr__",
+        Table::ValueTypes => "Literal Annotated",
+        Table::Patchers => "unittest.mock.patch.object mock.patch.object",
+        Table::SubclassHooks => "__init_subclass__",
+        Table::MemberReaders => "getattr hasattr getattr_static",
+        Table::FieldTables => "vars __dict__",
+        Table::DeclarationFiles => "pyi",
     }
 }

@@ -1,0 +1,380 @@
+//! What an expression may hold, traced back through variables, fields, collections and calls.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{HashMap, HashSet};
+
+use refactor_languages::syntax::Table;
+use refactor_languages::tree::{Kind, Passing, Role};
+
+use super::{narrowing, reflection, strings};
+use crate::bindings::Binding;
+use crate::meaning::{Meaning, handed_back};
+use crate::node::Node;
+use crate::project::Project;
+
+/// How many expressions one question may visit, and how many questions may wait for one another.
+const MOST_STEPS: u32 = 400;
+const MOST_NESTED: u32 = 5;
+
+#[derive(Clone, Default)]
+pub struct Origins<'p> {
+    /// With `Unknown` among them, the others are only what it has been seen to hold.
+    pub objects: Vec<Meaning<'p>>,
+    /// The expressions that the trail ends in.
+    pub ends: Vec<Node<'p>>,
+    /// Whether values may also come from elsewhere than those.
+    pub is_open: bool,
+}
+
+pub struct Tracer<'p> {
+    project: &'p Project,
+    relatives: RefCell<HashMap<Node<'p>, Option<Vec<Node<'p>>>>>,
+    borrowed: RefCell<HashMap<Node<'p>, Vec<Node<'p>>>>,
+    steps: Cell<u32>,
+}
+
+impl<'p> Tracer<'p> {
+    pub fn new(project: &'p Project) -> Self {
+        Self { project, relatives: RefCell::default(), borrowed: RefCell::default(), steps: Cell::new(0) }
+    }
+
+    pub fn origins(&self, expression: Node<'p>) -> Origins<'p> {
+        self.steps.set(0);
+        self.search(expression, 0)
+    }
+
+    fn search(&self, expression: Node<'p>, nested: u32) -> Origins<'p> {
+        let (seen, found) = (HashSet::new(), Origins::default());
+        let mut search = Search { tracer: self, project: self.project, nested, seen, found };
+        search.follow(expression, 0);
+        search.found
+    }
+
+    fn relatives(&self, class: Node<'p>) -> Option<Vec<Node<'p>>> {
+        self.relatives.borrow_mut().entry(class).or_insert_with(|| self.project.relatives(class).ok()).clone()
+    }
+
+    /// Where members are taken from the class itself, as in `Shape.area`.
+    fn borrowed(&self, class: Node<'p>) -> Vec<Node<'p>> {
+        let find = || {
+            let classes = self.project.descendants(class).unwrap_or_default().into_iter();
+            let references = classes.flat_map(|it| self.project.class_references(it).unwrap_or_default());
+            references.map(Node::expression).filter(|it| it.role() == Role::Object).map(Node::parent).collect()
+        };
+        self.borrowed.borrow_mut().entry(class).or_insert_with(find).clone()
+    }
+}
+
+/// Throughout, `depth` is how many collections deep the value in question lies.
+struct Search<'t, 'p> {
+    tracer: &'t Tracer<'p>,
+    project: &'p Project,
+    nested: u32,
+    seen: HashSet<(Node<'p>, u32)>,
+    found: Origins<'p>,
+}
+
+impl<'p> Search<'_, 'p> {
+    fn follow(&mut self, node: Node<'p>, depth: u32) {
+        if !self.seen.insert((node, depth)) {
+            return;
+        }
+        if self.tracer.steps.replace(self.tracer.steps.get() + 1) > MOST_STEPS || self.nested > MOST_NESTED {
+            return self.open();
+        }
+        let parts = node.children().filter(|it| it.kind() != Kind::Operator && it.role() != Role::Condition);
+        match node.kind() {
+            Kind::Name(_) | Kind::Member => self.named(node, depth),
+            Kind::Call => self.call(node, depth),
+            Kind::If | Kind::Logic | Kind::Await | Kind::Pair => parts.for_each(|part| self.follow(part, depth)),
+            Kind::Spread | Kind::SpreadKeywords => self.maybe(node.child(Role::Value), depth + 1),
+            Kind::Index => {
+                let is_slice = node.child(Role::Key).is_some_and(|key| key.kind() == Kind::Slice);
+                self.maybe(node.child(Role::Object), depth + u32::from(!is_slice));
+            }
+            Kind::List | Kind::Map if depth > 0 => parts.for_each(|part| self.follow(part, depth - 1)),
+            Kind::Comprehension if depth > 0 => self.maybe(node.child(Role::Body), depth - 1),
+            Kind::Flag => {}
+            _ => self.end(node, self.project.value(node), depth),
+        }
+    }
+
+    fn maybe(&mut self, node: Option<Node<'p>>, depth: u32) {
+        match node {
+            Some(node) => self.follow(node, depth),
+            None => self.open(),
+        }
+    }
+
+    fn add(&mut self, object: Meaning<'p>) {
+        if !self.found.objects.contains(&object) {
+            self.found.objects.push(object);
+        }
+    }
+
+    fn open(&mut self) {
+        self.found.is_open = true;
+        self.add(Meaning::Unknown);
+    }
+
+    fn end(&mut self, node: Node<'p>, object: Meaning<'p>, depth: u32) {
+        if depth > 0 {
+            return self.open();
+        }
+        self.found.ends.push(node);
+        self.add(object);
+    }
+
+    fn objects(&self, expression: Option<Node<'p>>) -> Vec<Meaning<'p>> {
+        expression.map_or(vec![Meaning::Unknown], |it| self.tracer.search(it, self.nested + 1).objects)
+    }
+
+    fn named(&mut self, node: Node<'p>, depth: u32) {
+        if let Some(classes) = narrowing::tested_classes(self.project, node) {
+            return classes.into_iter().for_each(|class| self.end(node, Meaning::Instance(class), depth));
+        }
+        let meaning = self.project.meaning(node);
+        let is_shared = match &meaning {
+            Meaning::Symbol(binding) if node.kind() != Kind::Member || binding.owner().kind() == Kind::File => {
+                binding.writes().for_each(|write| self.written(write, depth));
+                if depth > 0 {
+                    self.filled(self.project.references(*binding).ok(), depth);
+                }
+                binding.owner().kind() == Kind::File
+            }
+            Meaning::Symbol(_) | Meaning::Unknown if node.kind() == Kind::Member => return self.member(node, depth),
+            _ => {
+                self.end(node, meaning.clone(), depth);
+                node.kind() == Kind::Member
+            }
+        };
+        // Any file can set a variable of a module.
+        let stores = if is_shared { self.accesses(node.name()) } else { Vec::new() };
+        for store in stores.into_iter().filter(|it| it.role() == Role::Target) {
+            if self.project.meaning(store) == meaning {
+                self.written(store, depth);
+            }
+        }
+    }
+
+    fn accesses(&self, name: &str) -> Vec<Node<'p>> {
+        let named = self.project.mentioning(name).into_iter().flat_map(|file| file.named(name));
+        named.map(Node::expression).filter(|it| it.kind() == Kind::Member).collect()
+    }
+
+    /// Follows what a definition, parameter or target is given.
+    fn written(&mut self, write: Node<'p>, depth: u32) {
+        let parent = write.parent();
+        match parent.kind() {
+            Kind::Function | Kind::Class => match write.binding() {
+                Some(binding) if reflection::plainly_decorated(self.project, parent).is_ok() => {
+                    self.end(write, Meaning::Symbol(binding), depth);
+                }
+                _ => self.open(),
+            },
+            Kind::Parameter(passing) => self.parameter(parent, passing, depth),
+            Kind::Assign => {
+                self.annotated(parent);
+                self.maybe(write.assigned(), depth);
+            }
+            Kind::ForEach => self.maybe(parent.child(Role::Value), depth + 1),
+            Kind::Alias => {
+                let value = parent.child(Role::Value);
+                match value.and_then(|it| self.project.value(it).as_class()) {
+                    Some(caught) => self.end(write, Meaning::Instance(caught), depth),
+                    None => {
+                        self.open();
+                        self.maybe(value.filter(|_| parent.parent().kind() == Kind::With), depth);
+                    }
+                }
+            }
+            Kind::List if parent.parent().kind() == Kind::ForEach && parent.children().last() == Some(write) => {
+                let is_paired = |it: &Node| it.file.syntax.lists(Table::Views, it.topic());
+                let pairs = parent.parent().child(Role::Value);
+                let counted = pairs.filter(|it| self.project.calls(*it, Table::Enumerate));
+                self.open();
+                self.maybe(pairs.filter(is_paired).or(counted.and_then(|it| it.positional().next())), depth + 1);
+            }
+            _ => self.open(),
+        }
+    }
+
+    /// Follows what is put into a collection where it is used.
+    fn filled(&mut self, uses: Option<Vec<Node<'p>>>, depth: u32) {
+        let Some(uses) = uses else { return self.open() };
+        for used in uses.into_iter().map(Node::expression).filter(|it| !it.is_write() && it.role() != Role::Target) {
+            let parent = used.parent();
+            match parent.kind() {
+                Kind::Index if parent.role() == Role::Target => {
+                    self.open();
+                    self.written(parent, depth - 1);
+                }
+                Kind::Member if parent.is_in(Table::Adders) => {
+                    self.maybe(parent.call().and_then(|call| call.positional().last()), depth - 1);
+                }
+                Kind::ForEach | Kind::Index | Kind::Compare if depth == 1 => {}
+                _ => self.open(),
+            }
+        }
+    }
+
+    /// Nothing enforces an annotation, so it only adds to what has been seen.
+    fn annotated(&mut self, declaration: Node<'p>) {
+        for part in declaration.child(Role::Annotation).into_iter().flat_map(Node::descendants) {
+            let quoted = || part.sees(part.content()).filter(|_| part.kind() == Kind::Text).map(Binding::first);
+            if let Some(class) = self.project.meaning(quoted().unwrap_or(part)).as_class() {
+                self.open();
+                self.add(Meaning::Instance(class));
+            }
+        }
+    }
+
+    fn parameter(&mut self, parameter: Node<'p>, passing: Passing, depth: u32) {
+        let (project, function) = (self.project, parameter.parent());
+        match (passing, function.class()) {
+            (Passing::Receiver, Some(class)) => return self.receiver(function, class, depth),
+            (Passing::ClassReceiver, Some(class)) => return self.end(parameter, Meaning::SomeClass(class), depth),
+            (_, Some(class)) if function.is_in(Table::Operators) => self.add(Meaning::Instance(class)),
+            _ => {}
+        }
+        // Not every caller can be found.
+        self.open();
+        self.annotated(parameter);
+        self.maybe(parameter.child(Role::Value), depth);
+        let called = function.class().filter(|_| function.is_in(Table::Constructor)).unwrap_or(function).name();
+        let files = if called.is_empty() { Vec::new() } else { project.mentioning(called) };
+        let calls = files.into_iter().flat_map(|file| file.named(called)).filter_map(|it| it.expression().call());
+        for argument in calls.flat_map(|call| call.all(Role::Argument)) {
+            let value = argument.child(Role::Value).filter(|_| argument.kind() == Kind::Keyword).unwrap_or(argument);
+            if project.parameter_for(value) == Some(parameter) {
+                self.follow(value, depth);
+            }
+        }
+        // A test is handed the fixture that its parameter names.
+        let tests = if function.file.is_test { project.mentioning(parameter.name()) } else { Vec::new() };
+        let fixtures = tests.into_iter().filter(|it| it.is_test).filter_map(|it| it.global(parameter.name()));
+        for fixture in fixtures.flat_map(Binding::definitions).filter(|it| it.child(Role::Decorator).is_some()) {
+            let values = handed_back(fixture, Kind::Return).chain(handed_back(fixture, Kind::Yield));
+            values.for_each(|value| self.follow(value, depth));
+        }
+    }
+
+    /// A method also runs on the objects of any class that borrows it.
+    fn receiver(&mut self, method: Node<'p>, class: Node<'p>, depth: u32) {
+        let project = self.project;
+        self.end(method, Meaning::Instance(class), depth);
+        for taken in self.tracer.borrowed(class).into_iter().filter(|it| it.name() == method.name()) {
+            let target = taken.parent().child(Role::Target).and_then(|it| it.child(Role::Object));
+            let other = taken.call().and_then(|call| call.positional().next()).or(target);
+            let borrower = other.map_or(taken.class(), |it| project.value(it).class());
+            if let Some(borrower) = borrower.filter(|it| !project.ancestors(*it).contains(&class)) {
+                self.add(Meaning::Instance(borrower));
+            }
+        }
+    }
+
+    fn member(&mut self, access: Node<'p>, depth: u32) {
+        let (project, name) = (self.project, access.name());
+        for holder in self.objects(access.child(Role::Object)) {
+            let Some(relatives) = holder.class().and_then(|class| self.tracer.relatives(class)) else {
+                self.open();
+                continue;
+            };
+            let class_of = |it: &Node<'p>| project.value(it.child(Role::Object)?).class();
+            let mut uses = self.accesses(name);
+            uses.retain(|it| class_of(it).is_none_or(|class| relatives.contains(&class)));
+            let own = relatives.iter().filter_map(|class| class.holds(name)).flat_map(Binding::writes);
+            let writes: Vec<Node> = own.chain(uses.iter().copied().filter(|it| it.role() == Role::Target)).collect();
+            if writes.is_empty() || self.has_unseen_stores(&relatives, name) {
+                self.open();
+            }
+            for write in writes {
+                if write.parent().all(Role::Decorator).any(|it| project.is(it, Table::Properties)) {
+                    self.returned(write.parent(), depth);
+                } else if write.parent().all(Role::Decorator).all(|it| it.kind() != Kind::Member) {
+                    self.written(write, depth);
+                } else {
+                    self.open();
+                }
+            }
+            if depth > 0 {
+                self.open();
+                self.filled(Some(uses), depth);
+            }
+        }
+    }
+
+    fn has_unseen_stores(&self, classes: &[Node<'p>], name: &str) -> bool {
+        let project = self.project;
+        let is_unusual = |class: &Node<'p>| {
+            reflection::plainly_decorated(project, *class).is_err()
+                || project.unseen_bases(*class).next().is_some()
+                || project
+                    .record_mark(*class)
+                    .and(class.holds(name))
+                    .is_some_and(|it| it.definitions().next().is_none())
+                || reflection::picks(project, class.file).iter().any(|it| class.contains(it.at) && it.may_store())
+        };
+        classes.iter().any(is_unusual)
+            || Project::hook(classes, Table::Fallback).or(Project::hook(classes, Table::Interceptors)).is_some()
+            || strings::holding(project, name).any(|it| it.content().rsplit('.').next() == Some(name))
+    }
+
+    fn call(&mut self, call: Node<'p>, depth: u32) {
+        let (project, callee, first) = (self.project, call.child(Role::Callee), call.positional().next());
+        let (object, lists) =
+            (callee.and_then(|it| it.child(Role::Object)), |it| call.file.syntax.lists(it, call.topic()));
+        if project.calls(call, Table::Copiers) || depth > 0 && project.calls(call, Table::SameElements) {
+            return self.maybe(first, depth);
+        }
+        if lists(Table::Replacers) && call.file.syntax.is_private(call.topic()) && project.callee(call).is_none() {
+            return self.maybe(object, depth);
+        }
+        if lists(Table::Allocator) {
+            let class = first.and_then(|it| project.value(it).as_class());
+            return self.end(call, class.map_or(Meaning::Unknown, Meaning::Instance), depth);
+        }
+        for called in self.objects(callee) {
+            match (called.as_class(), called) {
+                (Some(class), _) => {
+                    self.end(call, Meaning::Instance(class), depth);
+                    let ancestors = project.ancestors(class);
+                    let has_metaclass =
+                        ancestors.iter().flat_map(|it| project.foreign_bases(*it)).any(|it| it.kind() == Kind::Keyword);
+                    let allocator =
+                        Project::hook(&ancestors, Table::Allocator).filter(|_| project.value(call) == Meaning::Unknown);
+                    if let Some(allocator) = allocator {
+                        self.returned(allocator.parent(), depth);
+                    }
+                    if has_metaclass || allocator.is_some() {
+                        self.open();
+                    }
+                }
+                (_, Meaning::Symbol(function)) => function.definitions().for_each(|it| self.returned(it, depth)),
+                (_, Meaning::Outside(_)) if !lists(Table::Getters) => self.end(call, project.value(call), depth),
+                (_, called) if lists(Table::Getters) => {
+                    self.open();
+                    self.maybe(if called == Meaning::Unknown { object } else { first }, depth + 1);
+                }
+                _ if lists(Table::Views) && depth > 0 => {
+                    self.open();
+                    self.maybe(object, depth);
+                }
+                _ => self.end(call, Meaning::Unknown, depth),
+            }
+        }
+    }
+
+    fn returned(&mut self, function: Node<'p>, depth: u32) {
+        self.annotated(function);
+        if function.descendants().any(|it| it.kind() == Kind::Yield) {
+            self.open();
+            handed_back(function, Kind::Yield).for_each(|value| self.follow(value, depth.saturating_sub(1)));
+        }
+        // A body that gives nothing stands for what others put in its place.
+        if handed_back(function, Kind::Return).next().is_none() {
+            self.open();
+        }
+        handed_back(function, Kind::Return).for_each(|value| self.follow(value, depth));
+    }
+}
