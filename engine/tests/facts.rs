@@ -147,7 +147,11 @@ fn a_test_edit_may_change_renamed_names_and_nothing_else() {
 
 #[test]
 fn a_test_edit_may_follow_a_rename_in_strings_that_are_names() {
-    let renamed = [("Box", "Crate"), ("Box.w", "Crate.width")].map(|(old, new)| Renamed { path: None, old: old.into(), new: new.into() });
+    let renamed = [("Box", "Crate"), ("Box.w", "Crate.width")].map(|(old, new)| Renamed {
+        path: None,
+        old: old.into(),
+        new: new.into(),
+    });
     let old = b"def f(box: 'list[Box]'):\n    assert getattr(box, 'w') == 'w'\n";
     let passes = |new: &str| only_names_changed("test_a.py", old, new.as_bytes(), &renamed).is_ok();
     assert!(passes("def f(box: 'list[Crate]'):\n    assert getattr(box, 'width') == 'w'\n"));

@@ -60,12 +60,17 @@ pub fn handed_out<'p>(project: &'p Project, tracer: &Tracer<'p>, value: Node<'p>
                 && !syntax.lists(Table::PlainCallers, name)
                 && !syntax.lists(Table::Incurious, name)
         }
+        // The call goes to what the class inherits, which for a test is its framework's checks.
+        Meaning::Instance(class) | Meaning::Super(class) if !class.file.is_test => {
+            project.ancestors(*class).iter().any(|it| project.unseen_bases(*it).next().is_some())
+        }
         _ => false,
     };
     let by_object = || callee.child(Role::Object).is_some_and(|it| tracer.origins(it).objects.iter().any(is_curious));
     match project.value(callee) {
         Meaning::Unknown => by_object().then_some(call),
-        called => is_curious(&called).then_some(call),
+        called @ Meaning::Outside(_) => is_curious(&called).then_some(call),
+        _ => None,
     }
 }
 

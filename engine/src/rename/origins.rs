@@ -8,13 +8,14 @@ use refactor_languages::tree::{Kind, Passing, Role};
 
 use super::{narrowing, reflection, strings};
 use crate::bindings::Binding;
+use crate::file::File;
 use crate::meaning::{Meaning, handed_back};
 use crate::node::Node;
 use crate::project::Project;
 
 /// How many expressions one question may visit, and how many questions may wait for one another.
 const MOST_STEPS: u32 = 400;
-const MOST_NESTED: u32 = 5;
+const MOST_NESTED: usize = 32;
 
 #[derive(Clone, Default)]
 pub struct Origins<'p> {
@@ -31,22 +32,36 @@ pub struct Tracer<'p> {
     relatives: RefCell<HashMap<Node<'p>, Option<Vec<Node<'p>>>>>,
     borrowed: RefCell<HashMap<Node<'p>, Vec<Node<'p>>>>,
     steps: Cell<u32>,
+    /// The questions that wait for an answer.
+    asked: RefCell<Vec<Node<'p>>>,
 }
 
 impl<'p> Tracer<'p> {
     pub fn new(project: &'p Project) -> Self {
-        Self { project, relatives: RefCell::default(), borrowed: RefCell::default(), steps: Cell::new(0) }
+        Self {
+            project,
+            relatives: RefCell::default(),
+            borrowed: RefCell::default(),
+            steps: Cell::new(0),
+            asked: RefCell::default(),
+        }
     }
 
     pub fn origins(&self, expression: Node<'p>) -> Origins<'p> {
         self.steps.set(0);
-        self.search(expression, 0)
+        self.search(expression)
     }
 
-    fn search(&self, expression: Node<'p>, nested: u32) -> Origins<'p> {
-        let (seen, found) = (HashSet::new(), Origins::default());
-        let mut search = Search { tracer: self, project: self.project, nested, seen, found };
-        search.follow(expression, 0);
+    fn search(&self, expression: Node<'p>) -> Origins<'p> {
+        let mut search =
+            Search { tracer: self, project: self.project, seen: HashSet::new(), found: Origins::default() };
+        if self.asked.borrow().contains(&expression) || self.asked.borrow().len() > MOST_NESTED {
+            search.open();
+        } else {
+            self.asked.borrow_mut().push(expression);
+            search.follow(expression, 0);
+            self.asked.borrow_mut().pop();
+        }
         search.found
     }
 
@@ -69,7 +84,7 @@ impl<'p> Tracer<'p> {
 struct Search<'t, 'p> {
     tracer: &'t Tracer<'p>,
     project: &'p Project,
-    nested: u32,
+
     seen: HashSet<(Node<'p>, u32)>,
     found: Origins<'p>,
 }
@@ -79,7 +94,7 @@ impl<'p> Search<'_, 'p> {
         if !self.seen.insert((node, depth)) {
             return;
         }
-        if self.tracer.steps.replace(self.tracer.steps.get() + 1) > MOST_STEPS || self.nested > MOST_NESTED {
+        if self.tracer.steps.replace(self.tracer.steps.get() + 1) > MOST_STEPS {
             return self.open();
         }
         let parts = node.children().filter(|it| it.kind() != Kind::Operator && it.role() != Role::Condition);
@@ -88,10 +103,10 @@ impl<'p> Search<'_, 'p> {
             Kind::Call => self.call(node, depth),
             Kind::If | Kind::Logic | Kind::Await | Kind::Pair => parts.for_each(|part| self.follow(part, depth)),
             Kind::Spread | Kind::SpreadKeywords => self.maybe(node.child(Role::Value), depth + 1),
-            Kind::Index => {
-                let is_slice = node.child(Role::Key).is_some_and(|key| key.kind() == Kind::Slice);
-                self.maybe(node.child(Role::Object), depth + u32::from(!is_slice));
+            Kind::Index if node.all(Role::Key).all(|key| key.kind() != Kind::Slice) => {
+                self.maybe(node.child(Role::Object), depth + 1)
             }
+            Kind::Index if depth > 0 => self.maybe(node.child(Role::Object), depth),
             Kind::List | Kind::Map if depth > 0 => parts.for_each(|part| self.follow(part, depth - 1)),
             Kind::Comprehension if depth > 0 => self.maybe(node.child(Role::Body), depth - 1),
             Kind::Flag => {}
@@ -126,7 +141,7 @@ impl<'p> Search<'_, 'p> {
     }
 
     fn objects(&self, expression: Option<Node<'p>>) -> Vec<Meaning<'p>> {
-        expression.map_or(vec![Meaning::Unknown], |it| self.tracer.search(it, self.nested + 1).objects)
+        expression.map_or(vec![Meaning::Unknown], |it| self.tracer.search(it).objects)
     }
 
     fn named(&mut self, node: Node<'p>, depth: u32) {
@@ -148,6 +163,9 @@ impl<'p> Search<'_, 'p> {
                 node.kind() == Kind::Member
             }
         };
+        if is_shared && self.may_be_patched(node.name()) {
+            self.open();
+        }
         // Any file can set a variable of a module.
         let stores = if is_shared { self.accesses(node.name()) } else { Vec::new() };
         for store in stores.into_iter().filter(|it| it.role() == Role::Target) {
@@ -155,6 +173,12 @@ impl<'p> Search<'_, 'p> {
                 self.written(store, depth);
             }
         }
+    }
+
+    /// Whether a test may put a stand-in under this name.
+    fn may_be_patched(&self, name: &str) -> bool {
+        let tests = self.project.mentioning(name).into_iter().filter(|file| file.is_test);
+        tests.flat_map(File::strings).any(|it| it.content().rsplit('.').next() == Some(name))
     }
 
     fn accesses(&self, name: &str) -> Vec<Node<'p>> {

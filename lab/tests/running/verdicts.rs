@@ -95,7 +95,9 @@ fn a_rename_that_misses_a_line_which_nothing_reaches_is_not_the_same() {
 fn a_renamed_class_and_field_are_the_same_but_hide_no_other_change() {
     let source = |class: &str, field: &str, step: u32| {
         let fields = format!("    def __init__(self, n):\n        self.{field} = n + {step}\n        self.m = 2\n");
-        format!("class {class}:\n{fields}\n\ndef make(n):\n    return {class}(n)\n\n\ndef cost(line):\n    return line.{field} * 3\n")
+        format!(
+            "class {class}:\n{fields}\n\ndef make(n):\n    return {class}(n)\n\n\ndef cost(line):\n    return line.{field} * 3\n"
+        )
     };
     let (before, renamed) = (source("L", "q", 1), [("L", "Line"), ("L.q", "Line.amount")]);
     let verdict = |step| judge(&[("shop.py", &before)], &[("shop.py", &source("Line", "amount", step))], &renamed);
