@@ -1,6 +1,6 @@
 //! The user's files, read and parsed when first needed, and never written.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::{fs, io};
@@ -13,7 +13,7 @@ use refactor_schemas::{Digest, Exit, Failure};
 
 use crate::file::File;
 use crate::node::Node;
-use crate::source::{Source, has_word};
+use crate::source::{Source, has_word, is_word_part};
 
 /// Files beside the source that are larger than this are data.
 const LARGEST_COMPANION: u64 = 1 << 20;
@@ -36,8 +36,26 @@ struct Listing {
 struct Slot {
     source: OnceLock<io::Result<Arc<Source>>>,
     file: OnceLock<Result<File, Remark>>,
-    /// Whether the text has each word that was looked for.
-    words: Mutex<HashMap<String, bool>>,
+    /// The hash of each word of the text.
+    words: OnceLock<HashSet<u64>>,
+    /// The answers so far for phrases whose words are all there.
+    phrases: Mutex<HashMap<String, bool>>,
+}
+
+impl Slot {
+    fn has(&self, text: &str, phrase: &str) -> bool {
+        let words = self.words.get_or_init(|| word_hashes(text).collect());
+        let search = || has_word(text, phrase);
+        word_hashes(phrase).all(|hash| words.contains(&hash))
+            && *self.phrases.lock().unwrap_or_else(PoisonError::into_inner).entry(phrase.into()).or_insert_with(search)
+    }
+}
+
+/// By FNV-1a, which is quick on short words.
+fn word_hashes(text: &str) -> impl Iterator<Item = u64> {
+    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    let words = text.split(|c| !is_word_part(c)).filter(|word| !word.is_empty());
+    words.map(move |word| word.bytes().fold(0xcbf2_9ce4_8422_2325, mix))
 }
 
 impl Project {
@@ -96,14 +114,35 @@ impl Project {
         language_of(beside)?.syntax().lists(Table::DeclarationFiles, extension).then_some(beside.as_str())
     }
 
-    /// The files that have the word, or may have it. No others are parsed.
-    fn parse_mentioning(&self, word: &str) -> Vec<Result<&File, Remark>> {
+    /// The paths of the files that have one of the words, or may have it.
+    fn paths_mentioning(&self, words: &[&str]) -> Vec<&str> {
         let mentions = |(path, slot): &(&String, &Arc<Slot>)| {
-            let search = || self.source(path, slot).as_ref().map_or(true, |source| has_word(&source.text, word));
-            *slot.words.lock().unwrap_or_else(PoisonError::into_inner).entry(word.into()).or_insert_with(search)
+            self.source(path, slot)
+                .as_ref()
+                .map_or(true, |source| words.iter().any(|word| slot.has(&source.text, word)))
         };
         let users = self.listing().sources.par_iter().filter(|(path, _)| !is_test_support(path));
-        users.filter(mentions).map(|(path, _)| self.file(path)).collect()
+        users.filter(mentions).map(|(path, _)| path.as_str()).collect()
+    }
+
+    /// No other files are parsed.
+    fn parse_mentioning(&self, word: &str) -> Vec<Result<&File, Remark>> {
+        self.paths_mentioning(&[word]).par_iter().map(|path| self.file(path)).collect()
+    }
+
+    /// The files that have one of the words and parse. They are parsed a few at a time, for a search that may end early.
+    pub(crate) fn mentioning_any(&self, words: &[String]) -> impl Iterator<Item = &File> + use<'_> {
+        let paths = self.paths_mentioning(&words.iter().map(String::as_str).collect::<Vec<_>>());
+        let batches: Vec<Vec<&str>> = paths.chunks(4 * rayon::current_num_threads()).map(<[_]>::to_vec).collect();
+        batches
+            .into_iter()
+            .flat_map(|paths| paths.par_iter().filter_map(|path| self.file(path).ok()).collect::<Vec<_>>())
+    }
+
+    /// The files that have the word, with their text. None of them is parsed.
+    pub(crate) fn texts_mentioning(&self, word: &str) -> Vec<(&str, &str)> {
+        let text = |path| Some(self.source(path, self.listing().sources.get(path)?).as_ref().ok()?.text.as_str());
+        self.paths_mentioning(&[word]).into_iter().filter_map(|path| Some((path, text(path)?))).collect()
     }
 
     /// The files that have the word and parse.

@@ -13,7 +13,7 @@ use crate::project::Project;
 /// Nothing may list or save the fields of objects of these classes.
 pub fn are_unlisted<'p>(project: &'p Project, classes: &[Node<'p>], name: &str) -> Result<(), Remark> {
     are_unsaved(project, classes, name)?;
-    let tracer = Tracer::new(project);
+    let tracer = Tracer::without_callers(project);
     let mut picks = reflection::reflective(project, classes[0].file).flat_map(|file| reflection::picks(project, file));
     let is_listing = |pick: &reflection::Pick<'p>| {
         pick.name.is_none() && pick.objects(&tracer).iter().any(|object| family::may_be(classes, object))

@@ -32,6 +32,7 @@ pub struct Tracer<'p> {
     relatives: RefCell<HashMap<Node<'p>, Option<Vec<Node<'p>>>>>,
     borrowed: RefCell<HashMap<Node<'p>, Vec<Node<'p>>>>,
     steps: Cell<u32>,
+    asks_callers: bool,
     /// The questions that wait for an answer.
     asked: RefCell<Vec<Node<'p>>>,
 }
@@ -43,8 +44,14 @@ impl<'p> Tracer<'p> {
             relatives: RefCell::default(),
             borrowed: RefCell::default(),
             steps: Cell::new(0),
+            asks_callers: true,
             asked: RefCell::default(),
         }
+    }
+
+    /// Quicker, for those who treat an unknown origin as the worst: callers never make a parameter's origins known.
+    pub fn without_callers(project: &'p Project) -> Self {
+        Self { asks_callers: false, ..Self::new(project) }
     }
 
     pub fn origins(&self, expression: Node<'p>) -> Origins<'p> {
@@ -254,7 +261,7 @@ impl<'p> Search<'_, 'p> {
     }
 
     fn parameter(&mut self, parameter: Node<'p>, passing: Passing, depth: u32) {
-        let (project, function) = (self.project, parameter.parent());
+        let function = parameter.parent();
         match (passing, function.class()) {
             (Passing::Receiver, Some(class)) => return self.receiver(function, class, depth),
             (Passing::ClassReceiver, Some(class)) => return self.end(parameter, Meaning::SomeClass(class), depth),
@@ -265,6 +272,13 @@ impl<'p> Search<'_, 'p> {
         self.open();
         self.annotated(parameter);
         self.maybe(parameter.child(Role::Value), depth);
+        if self.tracer.asks_callers {
+            self.arguments(parameter, depth);
+        }
+    }
+
+    fn arguments(&mut self, parameter: Node<'p>, depth: u32) {
+        let (project, function) = (self.project, parameter.parent());
         let called = function.class().filter(|_| function.is_in(Table::Constructor)).unwrap_or(function).name();
         let files = if called.is_empty() { Vec::new() } else { project.mentioning(called) };
         let calls = files.into_iter().flat_map(|file| file.named(called)).filter_map(|it| it.expression().call());

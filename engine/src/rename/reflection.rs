@@ -1,7 +1,5 @@
 //! The ways in which a name can be reached without being written as a name.
 
-use std::collections::HashSet;
-
 use refactor_languages::syntax::Table;
 use refactor_languages::tree::{Kind, Role};
 use refactor_schemas::code::Remark;
@@ -46,11 +44,13 @@ fn reader_in_disguise<'p>(project: &'p Project, owner: Node<'p>) -> Option<Node<
     let is_applied = |it: &Node| it.receiving_call().is_some() && it.is_in(Table::ListsMembers);
     let mut loose =
         tables.clone().flat_map(|table| project.uses_of(file, table)).filter(|it| is_loose(it) && !is_applied(it));
-    let is_alias = |callee: &Node<'p>| match (project.meaning(*callee), project.value(*callee)) {
-        (Meaning::Symbol(_), Meaning::Outside(name)) => tables.clone().any(|table| file.syntax.lists(table, &name)),
-        _ => false,
+    let is_alias = |callee: &Node<'p>| {
+        let is_reader = |name: &str| tables.clone().any(|table| file.syntax.lists(table, name));
+        matches!(project.meaning(*callee), Meaning::Symbol(_))
+            && matches!(project.value(*callee), Meaning::Outside(name) if is_reader(&name))
     };
-    loose.next().or_else(|| owner.descendants().filter(|it| it.role() == Role::Callee).find(is_alias))
+    let mut callees = owner.descendants().filter(|it| it.call().is_some_and(|call| call.positional().nth(1).is_none()));
+    loose.next().or_else(|| callees.find(is_alias))
 }
 
 /// What may read any variable in sight of it.
@@ -165,7 +165,7 @@ pub(super) fn computed_members<'p>(
     names: [&str; 2],
     concerns: impl Fn(&Meaning<'p>) -> bool,
 ) -> impl Iterator<Item = Node<'p>> {
-    let tracer = Tracer::new(project);
+    let tracer = Tracer::without_callers(project);
     let may_pick = move |pick: &Pick<'p>| {
         let may_name = match pick.name {
             Some(path) if path.kind() == Kind::Text => {
@@ -193,9 +193,17 @@ fn is_forwarded(name: Node) -> bool {
 /// The files that may pick or list members of any object.
 pub fn reflective<'p>(project: &'p Project, home: &'p File) -> impl Iterator<Item = &'p File> {
     let tables = [Table::MemberByName, Table::ListsMembers, Table::MemberLater];
-    let words = tables.into_iter().chain([Table::OwnMembers, Table::Interceptors]).flat_map(|it| last_words(home, it));
-    let mut seen = HashSet::new();
-    words.flat_map(|word| project.mentioning(word)).filter(move |file| seen.insert(&file.path))
+    let calls = tables.into_iter().flat_map(|table| last_words(home, table));
+    let used = calls.flat_map(|word| {
+        assigned(word).into_iter().chain([format!("{word}("), format!("({word},"), format!("{word} as")])
+    });
+    let members = [Table::OwnMembers, Table::Interceptors].into_iter().flat_map(|table| last_words(home, table));
+    project.mentioning_any(&used.chain(members.map(|word| format!(".{word}"))).collect::<Vec<_>>())
+}
+
+/// How the word is spelt where it is given another name.
+fn assigned(word: &str) -> [String; 2] {
+    [format!("={word}"), format!("= {word}")]
 }
 
 /// False only if the expression is other fixed text, or starts with fixed text that the name does not start with.

@@ -75,12 +75,14 @@ impl<'p> Rename<'p, '_> {
             is_described |= describes;
             if describes || is_diagnostic(value) { Ok(()) } else { Err(self.shown_by(value)) }
         };
-        for value in destinations::of(project, giving_class(project, &tracer, class)) {
-            self.is_kept_inside(&tracer, value)?;
-            if tells_name(value) {
-                judge(value)?;
-            }
-        }
+        let mut follow = |sources| {
+            destinations::of(project, sources).try_for_each(|value| {
+                self.is_kept_inside(&tracer, value)?;
+                if tells_name(value) { judge(value) } else { Ok(()) }
+            })
+        };
+        follow(giving_class(project, class))?;
+        giving_any_class(project, &ancestors).try_for_each(|source| follow(vec![source]))?;
         if is_passed {
             name_reads(project, class).filter(|it| !is_some_class(project, *it)).try_for_each(judge)?;
         }
@@ -143,11 +145,9 @@ fn is_some_class<'p>(project: &'p Project, object: Node<'p>) -> bool {
     object.file.syntax.lists(Table::ClassOf, object.topic()) || project.value(object).class().is_some()
 }
 
-/// The expressions that may give the class: its name, the class of an object, a list of related classes.
-fn giving_class<'p>(project: &'p Project, tracer: &Tracer<'p>, class: Node<'p>) -> Vec<Node<'p>> {
-    let (ancestors, file) = (project.ancestors(class), class.file);
-    let named =
-        |word: &'p str| project.mentioning(word).into_iter().flat_map(move |it| it.named(word)).map(Node::expression);
+/// The expressions in which the class's own hierarchy may give it.
+fn giving_class<'p>(project: &'p Project, class: Node<'p>) -> Vec<Node<'p>> {
+    let ancestors = project.ancestors(class);
     let mut found = destinations::sources(project, &ancestors, false);
     found.retain(|it| {
         matches!(project.value(*it), Meaning::SomeClass(_)) || project.value(*it).as_class() == Some(class)
@@ -155,15 +155,23 @@ fn giving_class<'p>(project: &'p Project, tracer: &Tracer<'p>, class: Node<'p>) 
     // A base is told of each new subclass, as if that were its object.
     let objects = destinations::sources(project, &ancestors, true).into_iter();
     found.extend(objects.filter(|it| it.function().is_some_and(|it| it.is_in(Table::SubclassHooks))));
-    for asked in last_words(file, Table::ClassOf).flat_map(named) {
-        let call = asked.call().filter(|_| project.is(asked, Table::ClassOf));
-        let object = call.map_or(asked.child(Role::Object).filter(|_| file.syntax.is_private(asked.name())), |it| {
-            it.positional().next()
-        });
-        if object.is_some_and(|it| tracer.origins(it).objects.iter().any(|it| family::may_be(&ancestors, it))) {
-            found.push(call.unwrap_or(asked));
-        }
-    }
-    found.extend(last_words(file, Table::ClassLists).flat_map(named).map(|it| it.call().unwrap_or(it)));
     found
+}
+
+/// Where an object that may be of one of the classes is asked for its class, or any class for its relatives.
+fn giving_any_class<'p>(project: &'p Project, classes: &[Node<'p>]) -> impl Iterator<Item = Node<'p>> {
+    let (home, tracer) = (classes[0].file, Tracer::without_callers(project));
+    let words: Vec<&str> = last_words(home, Table::ClassOf).chain(last_words(home, Table::ClassLists)).collect();
+    let spelt = |word: &&str| if home.syntax.is_private(word) { format!(".{word}") } else { format!("{word}(") };
+    let files = project.mentioning_any(&words.iter().map(spelt).collect::<Vec<_>>());
+    let named = files.flat_map(move |file| words.iter().flat_map(|word| file.named(word)).collect::<Vec<_>>());
+    named.map(Node::expression).filter_map(move |asked| {
+        if asked.is_in(Table::ClassLists) {
+            return Some(asked.call().unwrap_or(asked));
+        }
+        let call = asked.call().filter(|_| project.is(asked, Table::ClassOf));
+        let own = asked.child(Role::Object).filter(|_| home.syntax.is_private(asked.name()));
+        let object = call.map_or(own, |it| it.positional().next())?;
+        tracer.origins(object).objects.iter().any(|it| family::may_be(classes, it)).then(|| call.unwrap_or(asked))
+    })
 }

@@ -136,7 +136,7 @@ fn not_in_companions(
 
 /// No line of documentation that tools run may have the word in the way that `uses` tells.
 pub fn not_in_examples(project: &Project, home: &File, word: &str, uses: impl Fn(&str) -> bool) -> Result<(), Remark> {
-    let sources = project.mentioning(word).into_iter().map(|file| (file.path.as_str(), file.text()));
+    let sources = project.texts_mentioning(word).into_iter();
     let others = project.companions(home.syntax).into_iter().map(|(path, _, text)| (path, text));
     for (path, text) in sources.chain(others.filter(|(_, text)| text.contains(word))) {
         if let Some(index) = text.lines().position(|line| home.syntax.is_example(line) && uses(line)) {
