@@ -33,6 +33,28 @@ fn constants_are_right_or_refused() {
     check_all(include_str!("cases/constant.toml"), |at, name| Refactoring::Constant { at, name });
 }
 
+#[test]
+fn extractions_are_right_or_refused() {
+    check_all(include_str!("cases/extract.toml"), |at, name| {
+        let (first_line, last_line) = (at[0].line, at[at.len() - 1].line);
+        Refactoring::Extract { path: at[0].path.clone(), first_line, last_line, name }
+    });
+    check_all(include_str!("cases/override.toml"), |mut at, name| Refactoring::Override { at: at.remove(0), name });
+}
+
+#[test]
+fn injections_are_right_or_refused() {
+    check_all(include_str!("cases/inject.toml"), |mut at, name| Refactoring::Inject { at: at.remove(0), name });
+}
+
+#[test]
+fn flattenings_are_right_or_refused() {
+    check_all(include_str!("cases/flatten.toml"), |at, _| Refactoring::Flatten {
+        path: at[0].path.clone(),
+        line: at[0].line,
+    });
+}
+
 fn check_all(cases: &str, refactoring: fn(Vec<Place>, String) -> Refactoring) {
     let cases: Table = cases.parse().expect("the cases are TOML");
     let fault = |(title, case)| Some(format!("{title}: {}", check(case, refactoring).err()?));

@@ -5,6 +5,7 @@ mod home;
 mod passing;
 mod region;
 mod search;
+mod sharing;
 mod writing;
 
 use std::ops::RangeInclusive;
