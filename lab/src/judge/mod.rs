@@ -5,6 +5,7 @@ mod compare;
 mod differences;
 mod edit;
 mod pair;
+mod renames;
 mod revise;
 mod role;
 mod scope;
