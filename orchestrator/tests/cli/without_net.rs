@@ -2,9 +2,9 @@ use crate::support::{Project, SETTINGS};
 
 #[test]
 fn a_seam_makes_code_pinnable() {
-    let sensor = "import os\n\n\nclass Sensor:\n    def __init__(self):\n        os._exit(1)\n\n    def read(self):\n        return 1\n";
+    let sensor = "import ctypes\n\n\nclass Sensor:\n    def __init__(self):\n        self.driver = ctypes.windll.sensor\n\n    def pressure(self):\n        return 1\n";
     let alarm = "from sensor import Sensor\n\n\nclass Alarm:\n    def __init__(self):\n        self._sensor = Sensor()\n\n    \
-                 def rings(self):\n        return self._sensor.read() > 21\n";
+                 def rings(self):\n        return self._sensor.pressure() > 21\n";
     let project = Project::of(&[("sensor.py", sensor), ("alarm.py", alarm), ("refactor.toml", SETTINGS)]);
     let ways = project.approve(&project.run("start alarm.py --set stages=1", 4), 4);
     let again = project.approve(&project.approve(&project.answer(&ways, "way=seam", 4), 4), 4);
