@@ -250,4 +250,10 @@ pub enum Table {
     MemberReaders,
     /// Calls and members that give the table of an object's own fields.
     FieldTables,
+    /// Members that turn a command line into an object of the library's.
+    OptionParsers,
+    /// Calls that keep their keywords for the function that they are passed.
+    Binders,
+    /// The sign that passes a map as keywords.
+    KeywordSpread,
 }

@@ -75,12 +75,14 @@ impl<'p> Family<'p> {
         };
         let is_unique = !is_common && !mentions.iter().any(is_namesake) && !named.iter().any(is_loose);
         for Mention { at, object, holders } in mentions {
-            let is_inside = syntax.is_private(self.named.text()) && self.relatives.iter().any(|it| it.contains(*at));
             let (has_ours, is_open) = (holders.iter().any(is_ours), holders.contains(&Meaning::Unknown));
-            // What cannot be traced in full counts as ours only if ours get there, and nothing else goes by the name.
+            // What cannot be traced in full is ours only if nothing else goes by the name, and ours are seen to get there
+            // or the name is private to the project.
             let is_sure = !holders.iter().any(is_stranger)
                 && if is_open {
-                    (has_ours || is_inside) && is_unique && object.is_some_and(|it| self.explains(it))
+                    (has_ours || syntax.is_private(self.named.text()))
+                        && is_unique
+                        && object.is_some_and(|it| self.explains(it))
                 } else {
                     has_ours
                 };

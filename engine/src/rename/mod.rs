@@ -13,6 +13,7 @@ mod parameters;
 mod records;
 pub mod reflection;
 mod shown;
+mod stores;
 pub mod strings;
 
 use refactor_languages::tree::{Kind, Role, Takes};

@@ -2,13 +2,16 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
+use std::rc::Rc;
 
 use refactor_languages::syntax::Table;
 use refactor_languages::tree::{Kind, Passing, Role};
 
-use super::{narrowing, reflection, strings};
+use super::stores::{self, Stores};
+use super::{narrowing, reflection};
 use crate::bindings::Binding;
-use crate::file::File;
+
 use crate::meaning::{Meaning, handed_back};
 use crate::node::Node;
 use crate::project::Project;
@@ -16,6 +19,8 @@ use crate::project::Project;
 /// How many expressions one question may visit, and how many questions may wait for one another.
 const MOST_STEPS: u32 = 400;
 const MOST_NESTED: usize = 32;
+/// How many collections inside one another are looked into.
+const MOST_DEPTH: u32 = 3;
 
 #[derive(Clone, Default)]
 pub struct Origins<'p> {
@@ -29,8 +34,9 @@ pub struct Origins<'p> {
 
 pub struct Tracer<'p> {
     project: &'p Project,
-    relatives: RefCell<HashMap<Node<'p>, Option<Vec<Node<'p>>>>>,
-    borrowed: RefCell<HashMap<Node<'p>, Vec<Node<'p>>>>,
+    members: Memo<(Node<'p>, &'p str), Stores<'p>>,
+    arguments: Memo<Node<'p>, Vec<Node<'p>>>,
+    borrowed: Memo<Node<'p>, Vec<Node<'p>>>,
     steps: Cell<u32>,
     asks_callers: bool,
     /// The questions that wait for an answer.
@@ -41,7 +47,8 @@ impl<'p> Tracer<'p> {
     pub fn new(project: &'p Project) -> Self {
         Self {
             project,
-            relatives: RefCell::default(),
+            members: RefCell::default(),
+            arguments: RefCell::default(),
             borrowed: RefCell::default(),
             steps: Cell::new(0),
             asks_callers: true,
@@ -71,20 +78,12 @@ impl<'p> Tracer<'p> {
         }
         search.found
     }
+}
 
-    fn relatives(&self, class: Node<'p>) -> Option<Vec<Node<'p>>> {
-        self.relatives.borrow_mut().entry(class).or_insert_with(|| self.project.relatives(class).ok()).clone()
-    }
+type Memo<Key, Value> = RefCell<HashMap<Key, Rc<Value>>>;
 
-    /// Where members are taken from the class itself, as in `Shape.area`.
-    fn borrowed(&self, class: Node<'p>) -> Vec<Node<'p>> {
-        let find = || {
-            let classes = self.project.descendants(class).unwrap_or_default().into_iter();
-            let references = classes.flat_map(|it| self.project.class_references(it).unwrap_or_default());
-            references.map(Node::expression).filter(|it| it.role() == Role::Object).map(Node::parent).collect()
-        };
-        self.borrowed.borrow_mut().entry(class).or_insert_with(find).clone()
-    }
+fn recall<Key: Hash + Eq, Value>(memo: &Memo<Key, Value>, key: Key, find: impl FnOnce() -> Value) -> Rc<Value> {
+    memo.borrow_mut().entry(key).or_insert_with(|| Rc::new(find())).clone()
 }
 
 /// Throughout, `depth` is how many collections deep the value in question lies.
@@ -101,7 +100,7 @@ impl<'p> Search<'_, 'p> {
         if !self.seen.insert((node, depth)) {
             return;
         }
-        if self.tracer.steps.replace(self.tracer.steps.get() + 1) > MOST_STEPS {
+        if depth > MOST_DEPTH || self.tracer.steps.replace(self.tracer.steps.get() + 1) > MOST_STEPS {
             return self.open();
         }
         let parts = node.children().filter(|it| it.kind() != Kind::Operator && it.role() != Role::Condition);
@@ -160,7 +159,7 @@ impl<'p> Search<'_, 'p> {
             Meaning::Symbol(binding) if node.kind() != Kind::Member || binding.owner().kind() == Kind::File => {
                 binding.writes().for_each(|write| self.written(write, depth));
                 if depth > 0 {
-                    self.filled(self.project.references(*binding).ok(), depth);
+                    self.filled(self.project.references(*binding).ok().as_deref(), depth);
                 }
                 binding.owner().kind() == Kind::File
             }
@@ -170,27 +169,16 @@ impl<'p> Search<'_, 'p> {
                 node.kind() == Kind::Member
             }
         };
-        if is_shared && self.may_be_patched(node.name()) {
+        if is_shared && stores::may_be_patched(self.project, node.name()) {
             self.open();
         }
         // Any file can set a variable of a module.
-        let stores = if is_shared { self.accesses(node.name()) } else { Vec::new() };
-        for store in stores.into_iter().filter(|it| it.role() == Role::Target) {
+        let accesses = if is_shared { stores::accesses(self.project, node.name()) } else { Vec::new() };
+        for store in accesses.into_iter().filter(|it| it.role() == Role::Target) {
             if self.project.meaning(store) == meaning {
                 self.written(store, depth);
             }
         }
-    }
-
-    /// Whether a test may put a stand-in under this name.
-    fn may_be_patched(&self, name: &str) -> bool {
-        let tests = self.project.mentioning(name).into_iter().filter(|file| file.is_test);
-        tests.flat_map(File::strings).any(|it| it.content().rsplit('.').next() == Some(name))
-    }
-
-    fn accesses(&self, name: &str) -> Vec<Node<'p>> {
-        let named = self.project.mentioning(name).into_iter().flat_map(|file| file.named(name));
-        named.map(Node::expression).filter(|it| it.kind() == Kind::Member).collect()
     }
 
     /// Follows what a definition, parameter or target is given.
@@ -231,9 +219,9 @@ impl<'p> Search<'_, 'p> {
     }
 
     /// Follows what is put into a collection where it is used.
-    fn filled(&mut self, uses: Option<Vec<Node<'p>>>, depth: u32) {
+    fn filled(&mut self, uses: Option<&[Node<'p>]>, depth: u32) {
         let Some(uses) = uses else { return self.open() };
-        for used in uses.into_iter().map(Node::expression).filter(|it| !it.is_write() && it.role() != Role::Target) {
+        for used in uses.iter().map(|it| it.expression()).filter(|it| !it.is_write() && it.role() != Role::Target) {
             let parent = used.parent();
             match parent.kind() {
                 Kind::Index if parent.role() == Role::Target => {
@@ -273,27 +261,8 @@ impl<'p> Search<'_, 'p> {
         self.annotated(parameter);
         self.maybe(parameter.child(Role::Value), depth);
         if self.tracer.asks_callers {
-            self.arguments(parameter, depth);
-        }
-    }
-
-    fn arguments(&mut self, parameter: Node<'p>, depth: u32) {
-        let (project, function) = (self.project, parameter.parent());
-        let called = function.class().filter(|_| function.is_in(Table::Constructor)).unwrap_or(function).name();
-        let files = if called.is_empty() { Vec::new() } else { project.mentioning(called) };
-        let calls = files.into_iter().flat_map(|file| file.named(called)).filter_map(|it| it.expression().call());
-        for argument in calls.flat_map(|call| call.all(Role::Argument)) {
-            let value = argument.child(Role::Value).filter(|_| argument.kind() == Kind::Keyword).unwrap_or(argument);
-            if project.parameter_for(value) == Some(parameter) {
-                self.follow(value, depth);
-            }
-        }
-        // A test is handed the fixture that its parameter names.
-        let tests = if function.file.is_test { project.mentioning(parameter.name()) } else { Vec::new() };
-        let fixtures = tests.into_iter().filter(|it| it.is_test).filter_map(|it| it.global(parameter.name()));
-        for fixture in fixtures.flat_map(Binding::definitions).filter(|it| it.child(Role::Decorator).is_some()) {
-            let values = handed_back(fixture, Kind::Return).chain(handed_back(fixture, Kind::Yield));
-            values.for_each(|value| self.follow(value, depth));
+            let arguments = recall(&self.tracer.arguments, parameter, || stores::arguments(self.project, parameter));
+            arguments.iter().for_each(|argument| self.follow(*argument, depth));
         }
     }
 
@@ -301,7 +270,8 @@ impl<'p> Search<'_, 'p> {
     fn receiver(&mut self, method: Node<'p>, class: Node<'p>, depth: u32) {
         let project = self.project;
         self.end(method, Meaning::Instance(class), depth);
-        for taken in self.tracer.borrowed(class).into_iter().filter(|it| it.name() == method.name()) {
+        let borrowed = recall(&self.tracer.borrowed, class, || stores::borrowed(project, class));
+        for taken in borrowed.iter().filter(|it| it.name() == method.name()) {
             let target = taken.parent().child(Role::Target).and_then(|it| it.child(Role::Object));
             let other = taken.call().and_then(|call| call.positional().next()).or(target);
             let borrower = other.map_or(taken.class(), |it| project.value(it).class());
@@ -314,19 +284,15 @@ impl<'p> Search<'_, 'p> {
     fn member(&mut self, access: Node<'p>, depth: u32) {
         let (project, name) = (self.project, access.name());
         for holder in self.objects(access.child(Role::Object)) {
-            let Some(relatives) = holder.class().and_then(|class| self.tracer.relatives(class)) else {
+            let Some(class) = holder.class() else {
                 self.open();
                 continue;
             };
-            let class_of = |it: &Node<'p>| project.value(it.child(Role::Object)?).class();
-            let mut uses = self.accesses(name);
-            uses.retain(|it| class_of(it).is_none_or(|class| relatives.contains(&class)));
-            let own = relatives.iter().filter_map(|class| class.holds(name)).flat_map(Binding::writes);
-            let writes: Vec<Node> = own.chain(uses.iter().copied().filter(|it| it.role() == Role::Target)).collect();
-            if writes.is_empty() || self.has_unseen_stores(&relatives, name) {
+            let stores = recall(&self.tracer.members, (class, name), || stores::of_member(project, class, name));
+            if !stores.is_complete {
                 self.open();
             }
-            for write in writes {
+            for &write in &stores.writes {
                 if write.parent().all(Role::Decorator).any(|it| project.is(it, Table::Properties)) {
                     self.returned(write.parent(), depth);
                 } else if write.parent().all(Role::Decorator).all(|it| it.kind() != Kind::Member) {
@@ -337,25 +303,9 @@ impl<'p> Search<'_, 'p> {
             }
             if depth > 0 {
                 self.open();
-                self.filled(Some(uses), depth);
+                self.filled(Some(&stores.accesses), depth);
             }
         }
-    }
-
-    fn has_unseen_stores(&self, classes: &[Node<'p>], name: &str) -> bool {
-        let project = self.project;
-        let is_unusual = |class: &Node<'p>| {
-            reflection::plainly_decorated(project, *class).is_err()
-                || project.unseen_bases(*class).next().is_some()
-                || project
-                    .record_mark(*class)
-                    .and(class.holds(name))
-                    .is_some_and(|it| it.definitions().next().is_none())
-                || reflection::picks(project, class.file).iter().any(|it| class.contains(it.at) && it.may_store())
-        };
-        classes.iter().any(is_unusual)
-            || Project::hook(classes, Table::Fallback).or(Project::hook(classes, Table::Interceptors)).is_some()
-            || strings::holding(project, name).any(|it| it.content().rsplit('.').next() == Some(name))
     }
 
     fn call(&mut self, call: Node<'p>, depth: u32) {
@@ -367,6 +317,12 @@ impl<'p> Search<'_, 'p> {
         }
         if lists(Table::Replacers) && call.file.syntax.is_private(call.topic()) && project.callee(call).is_none() {
             return self.maybe(object, depth);
+        }
+        let is_own =
+            || project.mentioning(call.topic()).into_iter().flat_map(|it| it.named(call.topic())).any(Node::is_write);
+        if lists(Table::OptionParsers) && call.all(Role::Argument).count() <= usize::from(first.is_some()) && !is_own()
+        {
+            return self.end(call, Meaning::Made(call.topic().into()), depth);
         }
         if lists(Table::Allocator) {
             let class = first.and_then(|it| project.value(it).as_class());

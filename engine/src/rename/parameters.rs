@@ -1,6 +1,6 @@
 //! Renaming a parameter, with the callers that pass it by keyword.
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
 
 use refactor_languages::syntax::Table;
 use refactor_languages::tree::{Kind, Passing, Role};
@@ -8,7 +8,7 @@ use refactor_schemas::code::Remark;
 
 use super::family::{self, Family};
 use super::origins::Tracer;
-use super::{Rename, reflection, strings};
+use super::{Rename, reflection, stores, strings};
 use crate::bindings::Binding;
 use crate::file::File;
 use crate::meaning::Meaning;
@@ -50,7 +50,7 @@ impl<'p> Rename<'p, '_> {
             }
             is_passed_by_name |= reference.call().map_or(Ok(false), |call| self.keyword_in(call, parameter))?;
         }
-        let may_name = |doubt: &&Node| {
+        let may_name = |doubt: &&Node<'p>| {
             doubt.call().map_or(doubt.role() != Role::Target, |call| self.may_name(call, &callable.functions))
         };
         if let Some(doubt) = callable.doubtful.iter().find(may_name) {
@@ -134,16 +134,16 @@ impl<'p> Rename<'p, '_> {
     }
 
     /// Whether a call that may be of these functions could pass the parameter by name, before or after.
-    fn may_name(&self, call: Node, functions: &[Node]) -> bool {
-        // One more for a receiver, unless the function is known to be picked from an object.
-        let callee = call.child(Role::Callee);
-        let holder = callee.and_then(|it| it.child(Role::Object).or(it.positional().next()));
-        let is_bound = holder
-            .is_some_and(|it| Tracer::new(self.project).origins(it).objects.iter().all(|it| it.as_class().is_none()));
+    fn may_name(&self, call: Node<'p>, functions: &[Node]) -> bool {
+        // A method that is taken from its class is passed its receiver too.
+        let holder = call.child(Role::Callee).and_then(|it| it.child(Role::Object).or(it.positional().next()));
+        let is_object =
+            |it| Tracer::without_callers(self.project).origins(it).objects.iter().all(|it| it.as_class().is_none());
+        let is_bound = LazyCell::new(|| holder.is_some_and(is_object));
         let given = call.positional().take_while(|it| it.kind() != Kind::Spread).count();
         let is_filled = |function: &Node| {
             let counts =
-                |it: &Node| !is_bound || !matches!(it.passing(), Some(Passing::Receiver | Passing::ClassReceiver));
+                |it: &Node| !*is_bound || !matches!(it.passing(), Some(Passing::Receiver | Passing::ClassReceiver));
             let mut filled = function.parameters().filter(counts).take(given);
             filled.any(|it| it.name() == self.old && it.passing() == Some(Passing::Either))
                 && function.parameters().all(|it| it.passing() != Some(Passing::RestKeywords))
@@ -213,34 +213,48 @@ impl<'p> Rename<'p, '_> {
             [] => project.mentioning(home.syntax.module_name(&home.path)),
             _ => reflection::reflective(project, home).collect(),
         };
-        let is_blind = |call: Node<'p>| {
-            let is_unknown = |callee| matches!(project.value(callee), Meaning::Unknown | Meaning::Made(_));
-            call.child(Role::Callee).is_some_and(is_unknown) && self.may_name(call, functions)
-        };
         let keyword = format!("{old}=");
-        let mut judged = HashMap::new();
-        let mut may_name_in = |file: &'p File| {
-            let judge =
-                || file.root().descendants().any(is_blind) || file.strings().any(|it| it.content().contains(&keyword));
-            *judged.entry(&file.path).or_insert_with(judge)
-        };
-        if let Some(string) =
-            strings::holding(project, name).find(|it| strings::reaches(*it, name) && may_name_in(it.file))
-        {
+        let names_it = LazyCell::new(|| {
+            self.has_blind_call(functions)
+                || strings::holding(project, old)
+                    .any(|it| it.content().contains(&keyword) && has_word(it.content(), name))
+        });
+        if let Some(string) = strings::holding(project, name).find(|it| strings::reaches(*it, name) && *names_it) {
             return Err(strings::refusal(string, name));
         }
         let mut picks = reflection::computed_members(project, pickers.into_iter(), [name, name], concerns);
-        if let Some(pick) = picks.find(|it| it.call().map_or_else(|| may_name_in(it.file), is_blind)) {
+        if let Some(pick) = picks.find(|it| it.call().map_or_else(|| *names_it, |call| self.may_name(call, functions)))
+        {
             return Err(
                 pick.remark(format!("`{}` may reach `{name}` by a computed name, and pass `{old}`", pick.topic()))
             );
         }
-        if classes.is_empty() && may_name_in(home) {
-            reflection::scope_is_unread(project, home.root())?;
+        if classes.is_empty() {
+            reflection::scope_is_unread(project, home.root())
+                .or_else(|read| if *names_it { Err(read) } else { Ok(()) })?;
         }
         let mut companions = project.companions(home.syntax).into_iter();
         let is_named_outside = companions.any(|(_, _, text)| has_word(text, name) && text.contains(&keyword));
         if is_named_outside { strings::not_in_scripts(project, home, name) } else { Ok(()) }
+    }
+
+    /// Whether some call of a function that is not known by name could name the parameter. What is picked in one file
+    /// may be called in any.
+    fn has_blind_call(&self, functions: &[Node<'p>]) -> bool {
+        let (project, tracer) = (self.project, Tracer::without_callers(self.project));
+        let is_blind = |callee: Node<'p>| {
+            let is_stored = || stores::accesses(project, callee.name()).iter().any(|it| it.role() == Role::Target);
+            tracer.origins(callee).objects.iter().any(|it| matches!(it, Meaning::Unknown | Meaning::Made(_)))
+                && (callee.kind() != Kind::Member || is_stored())
+        };
+        let passes_on = |call: Node<'p>| project.calls(call, Table::Binders);
+        let files = project.mentioning_any(
+            &[functions[0].file.syntax.table(Table::KeywordSpread), self.old, self.new].map(String::from),
+        );
+        let mut calls = files.flat_map(|file| file.root().descendants()).filter(|it| it.kind() == Kind::Call);
+        calls.any(|call| {
+            self.may_name(call, functions) && (passes_on(call) || call.child(Role::Callee).is_some_and(is_blind))
+        })
     }
 
     /// A constructor is called through its class, through those that inherit it, and by those that extend it.

@@ -99,6 +99,7 @@ impl<'p> Pick<'p> {
         self.name.is_none()
             && self.at.file.syntax.lists(Table::FieldTables, self.at.topic())
             && object.as_class().is_none()
+            && self.of.is_some_and(|it| !it.file.syntax.lists(Table::ClassOf, it.topic()))
             && !matches!(object, Meaning::Module(_))
             && !self.may_store()
     }
@@ -165,7 +166,7 @@ pub(super) fn computed_members<'p>(
     names: [&str; 2],
     concerns: impl Fn(&Meaning<'p>) -> bool,
 ) -> impl Iterator<Item = Node<'p>> {
-    let tracer = Tracer::without_callers(project);
+    let (quick, thorough) = (Tracer::without_callers(project), Tracer::new(project));
     let may_pick = move |pick: &Pick<'p>| {
         let may_name = match pick.name {
             Some(path) if path.kind() == Kind::Text => {
@@ -174,12 +175,14 @@ pub(super) fn computed_members<'p>(
             }
             Some(name) if is_forwarded(name) => false,
             Some(name) => {
-                let origins = tracer.origins(name);
+                let origins = quick.origins(name);
                 origins.is_open || origins.ends.iter().any(|end| names.iter().any(|it| may_spell(*end, it)))
             }
             None => true,
         };
-        may_name && pick.objects(&tracer).iter().any(|it| concerns(it) && !pick.sees_only_fields(it))
+        // A listing shows methods only if it is of a class, which the callers may tell.
+        let tracer = if pick.name.is_none() { &thorough } else { &quick };
+        may_name && pick.objects(tracer).iter().any(|it| concerns(it) && !pick.sees_only_fields(it))
     };
     files.flat_map(|file| picks(project, file)).filter(may_pick).map(|pick| pick.at)
 }

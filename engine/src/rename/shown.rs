@@ -31,12 +31,12 @@ impl<'p> Rename<'p, '_> {
             let references = references.iter().map(|it| it.expression());
             let values =
                 references.filter(|it| reflection::escapes(project, *it) && !reflection::is_only_a_type(project, *it));
+            let makes_property = |it: Node| {
+                project.is(it, Table::Properties) || it.child(Role::Object).is_some_and(|it| it.text() == old)
+            };
             if definition.kind() == Kind::Class {
                 self.class_name_is_unseen(definition, values.count() > 0)?;
-            } else if !definition
-                .all(Role::Decorator)
-                .any(|it| project.is(it, Table::Properties) || it.topic() != old && it.text().starts_with(old))
-            {
+            } else if !definition.all(Role::Decorator).any(makes_property) {
                 self.function_name_is_unseen(definition, values.collect())?;
             }
         }
@@ -138,7 +138,7 @@ fn name_reads<'p>(project: &'p Project, near: Node<'p>) -> impl Iterator<Item = 
         last_words(near.file, Table::Introspection).filter(move |it| !near.file.syntax.lists(Table::OwnMembers, it));
     let labels =
         words.flat_map(|word| project.mentioning(&format!(".{word}")).into_iter().flat_map(|it| it.named(word)));
-    labels.filter_map(|it| it.expression().child(Role::Object))
+    labels.map(Node::expression).filter(|it| it.role() != Role::Target).filter_map(|it| it.child(Role::Object))
 }
 
 fn is_some_class<'p>(project: &'p Project, object: Node<'p>) -> bool {

@@ -137,7 +137,9 @@ fn not_in_companions(
 /// No line of documentation that tools run may have the word in the way that `uses` tells.
 pub fn not_in_examples(project: &Project, home: &File, word: &str, uses: impl Fn(&str) -> bool) -> Result<(), Remark> {
     let sources = project.texts_mentioning(word).into_iter();
-    let others = project.companions(home.syntax).into_iter().map(|(path, _, text)| (path, text));
+    let documents =
+        project.companions(home.syntax).into_iter().filter(|(_, kind, _)| !matches!(kind, Companion::Script(_)));
+    let others = documents.map(|(path, _, text)| (path, text));
     for (path, text) in sources.chain(others.filter(|(_, text)| text.contains(word))) {
         if let Some(index) = text.lines().position(|line| home.syntax.is_example(line) && uses(line)) {
             let reason = format!("this example uses `{word}`, and may be run as a test");

@@ -96,7 +96,9 @@ pub fn table(table: Table) -> &'static str {
             "object abc.ABC abc.ABCMeta typing.Generic Exception BaseException ValueError TypeError KeyError LookupError
             RuntimeError OSError IOError dict list set tuple str int float collections.OrderedDict
             ArithmeticError AssertionError IndexError NotImplementedError OverflowError Warning UserWarning
-            DeprecationWarning datetime.tzinfo"
+            DeprecationWarning datetime.tzinfo frozenset collections.defaultdict collections.deque
+            collections.abc.Mutable* collections.abc.Mapping collections.abc.Sequence collections.abc.Set
+            collections.abc.Iter*"
         }
         Table::EmptyBases => "object ABC Generic",
         Table::CommonMembers => include_str!("common_members.txt"),
@@ -164,7 +166,7 @@ pub fn table(table: Table) -> &'static str {
             decimal.Decimal fractions.Fraction datetime.* time.* math.* io.* pathlib.* struct.* socket.* subprocess.*
             collections.OrderedDict collections.defaultdict collections.deque collections.Counter itertools.count
             argparse.ArgumentParser logging.getLogger threading.Lock threading.RLock threading.Event queue.Queue
-            dataclasses.field urllib.parse.* tempfile.* hashlib.* str.maketrans dict.fromkeys"
+            dataclasses.field urllib.parse.* tempfile.* hashlib.* str.maketrans dict.fromkeys parse_args"
         }
         Table::Copiers => "copy.copy copy.deepcopy copy.replace dataclasses.replace",
         Table::Replacers => "replace _replace",
@@ -199,6 +201,9 @@ pub fn table(table: Table) -> &'static str {
         Table::Patchers => "unittest.mock.patch.object mock.patch.object",
         Table::SubclassHooks => "__init_subclass__",
         Table::MemberReaders => "getattr hasattr getattr_static",
+        Table::OptionParsers => "parse_args",
+        Table::Binders => "functools.partial functools.partialmethod",
+        Table::KeywordSpread => "**",
         Table::FieldTables => "vars __dict__",
         Table::DeclarationFiles => "pyi",
     }
