@@ -1,8 +1,9 @@
-//! What a test of its class has shown about a variable.
+//! What the code on the way to a local variable has shown about it.
 
 use refactor_languages::syntax::Table;
 use refactor_languages::tree::{Kind, Role};
 
+use crate::bindings::Binding;
 use crate::node::Node;
 use crate::project::Project;
 
@@ -15,10 +16,7 @@ pub fn tested_classes<'p>(project: &'p Project, variable: Node<'p>) -> Option<Ve
     };
     let mut around = [variable].into_iter().chain(variable.ancestors()).take_while(|it| *it != function);
     let test = around.find_map(|part| {
-        let test = holding_before(part).into_iter().flat_map(conjuncts).find(is_test)?;
-        let between = test.span().start..part.span().end;
-        let is_kept = |write: Node| write.function() == Some(function) && !between.contains(&write.span().start);
-        binding.writes().all(is_kept).then_some(test)
+        holding_before(part).into_iter().flat_map(conjuncts).find(is_test).filter(|test| is_kept(binding, *test, part))
     })?;
     let tested = test.positional().nth(1)?;
     let names: Vec<Node> = if tested.kind() == Kind::List { tested.children().collect() } else { vec![tested] };
@@ -27,6 +25,24 @@ pub fn tested_classes<'p>(project: &'p Project, variable: Node<'p>) -> Option<Ve
         project.ancestors(*class).iter().all(|it| it.all(Role::Base).all(|base| is_own(project, base)))
     };
     names.into_iter().map(|name| project.value(name).as_class().filter(is_strict)).collect()
+}
+
+/// The one assignment that must have given the variable its value here.
+pub fn last_write(variable: Node<'_>) -> Option<Node<'_>> {
+    let binding = variable.binding().filter(|it| Some(it.owner()) == variable.function())?;
+    let mut around =
+        variable.ancestors().take_while(|it| *it != binding.owner()).filter(|it| it.parent().kind() == Kind::Block);
+    around.find_map(|part| {
+        let is_before =
+            |write: &Node| write.assigned().is_some() && write.parent().parent() == part.parent() && write.id < part.id;
+        binding.writes().filter(is_before).last().filter(|write| is_kept(binding, *write, part))
+    })
+}
+
+/// Whether nothing can set the variable again from `since` to the end of `part`.
+fn is_kept(variable: Binding, since: Node, part: Node) -> bool {
+    let between = since.span().end..part.span().end;
+    variable.writes().all(|it| it.function() == Some(variable.owner()) && !between.contains(&it.span().start))
 }
 
 fn is_own<'p>(project: &'p Project, base: Node<'p>) -> bool {

@@ -157,7 +157,10 @@ impl<'p> Search<'_, 'p> {
         let meaning = self.project.meaning(node);
         let is_shared = match &meaning {
             Meaning::Symbol(binding) if node.kind() != Kind::Member || binding.owner().kind() == Kind::File => {
-                binding.writes().for_each(|write| self.written(write, depth));
+                match narrowing::last_write(node) {
+                    Some(write) => self.written(write, depth),
+                    None => binding.writes().for_each(|write| self.written(write, depth)),
+                }
                 if depth > 0 {
                     self.filled(self.project.references(*binding).ok().as_deref(), depth);
                 }

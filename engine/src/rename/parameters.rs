@@ -13,6 +13,7 @@ use crate::bindings::Binding;
 use crate::file::File;
 use crate::meaning::Meaning;
 use crate::node::Node;
+use crate::project::Project;
 use crate::source::{find_word, has_word};
 
 /// The functions that share a signature, and the expressions that stand for them.
@@ -266,10 +267,7 @@ impl<'p> Rename<'p, '_> {
         for &derived in descendants.iter().filter(|it| inherits(it)) {
             reflection::plainly_decorated(project, derived)?;
             let ancestors = project.ancestors(derived);
-            let allocator = ancestors
-                .iter()
-                .flat_map(|it| it.descendants())
-                .find(|it| it.is_definition() && it.is_in(Table::IndirectlyCalled));
+            let allocator = Project::hook(&ancestors, Table::Allocator);
             if let Some(other) = ancestors.iter().flat_map(|it| project.foreign_bases(*it)).next().or(allocator) {
                 return Err(other.remark(format!("`{}` may also be handed the constructor's arguments", other.name())));
             }

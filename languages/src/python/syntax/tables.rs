@@ -193,7 +193,7 @@ pub fn table(table: Table) -> &'static str {
             "copy.* functools.* operator.* collections.* weakref.* typing.* dataclasses.* contextlib.* bisect.* random.*
             threading.* asyncio.* concurrent.* queue.* atexit.* signal.signal re.* os.* math.* datetime.* decimal.*
             logging.debug logging.info logging.warning logging.error logging.exception logging.getLogger warnings.*
-            pprint.* timeit.* json.dump json.dumps unittest.mock.* mock.* pytest.*"
+            pprint.* timeit.* types.MethodType json.dump json.dumps unittest.mock.* mock.* pytest.*"
         }
         Table::ClassLists => "__subclasses__ __mro__ __bases__ __base__",
         Table::Representation => "__repr__",
