@@ -244,12 +244,7 @@ impl<'p> Node<'p> {
     pub(crate) fn comes_first_in(self, code: Self) -> bool {
         let is_quiet = |node: Self| {
             let is_store = node.role() == Role::Target && node.parent().kind() == Kind::Assign;
-            let is_callee = std::iter::successors(Some(node), |it| (it.role() == Role::Object).then(|| it.parent()))
-                .any(|it| it.role() == Role::Callee && it.kind() == Kind::Member && node.kind() == Kind::Member);
-            node.is_leaf()
-                || is_store
-                || is_callee
-                || matches!(node.kind(), Kind::Operator | Kind::Flag | Kind::Keyword)
+            node.is_leaf() || is_store || matches!(node.kind(), Kind::Operator | Kind::Flag | Kind::Keyword)
         };
         let is_stored_into = |it: Self| it.role() == Role::Target && it.parent().kind() == Kind::Assign;
         let mut before = code.descendants().filter(|node| node.span().end <= self.span().start);

@@ -152,17 +152,19 @@ pub enum Table {
     Super,
     /// Calls and members that give an object's class.
     ClassOf,
+    /// Functions that every system has, and that programs do not replace.
+    AlwaysThere,
     /// Conditions that always hold, as they are spelt.
     AlwaysTrue,
     /// Calls whose result, when it guards a block, lets every error out of it.
     PlainGuards,
     /// Calls, unqualified, that are done with a lazy sequence by the time that they return, and those that are done
-    /// with a function.
+    /// with a function, along with the keywords that they take one by.
     EagerConsumers,
     EagerCallers,
     /// Calls, unqualified, whose result uses their arguments only as it is itself used.
     LazyWrappers,
-    /// Calls that make an object whose end has an effect, and calls that let the end of their argument be seen.
+    /// Calls that make an object whose end has an effect, and calls and members that let the end of an object be seen.
     Lifetimes,
     Watchers,
     /// Methods that are called on the class though nothing says so.

@@ -14,7 +14,9 @@ pub fn none<'p>(project: &'p Project, owner: Node<'p>, code: &[Node<'p>]) -> Res
     reflection::scope_is_unread(project, owner)?;
     let mut decorators = owner.ancestors().chain([owner]).flat_map(|it| it.all(Role::Decorator));
     if let Some(compiler) = decorators.find(|it| project.is(it.child(Role::Callee).unwrap_or(*it), Table::Compilers)) {
-        return Err(compiler.remark(format!("code that `{}` compiles cannot call a plain function", compiler.topic())));
+        return Err(
+            compiler.remark(format!("code that `{}` transforms cannot call a plain function", compiler.topic()))
+        );
     }
     let generics = owner.ancestors().chain([owner]).flat_map(|it| it.all(Role::TypeParameters));
     let generics: Vec<&str> = generics.flat_map(Node::descendants).map(Node::name).collect();
@@ -23,6 +25,9 @@ pub fn none<'p>(project: &'p Project, owner: Node<'p>, code: &[Node<'p>]) -> Res
         let fault = match node.kind() {
             Kind::Label | Kind::Name(_) if node.is_in(Table::CountsFrames) => "depends on how deep the calls are",
             Kind::Name(_) if generics.contains(&node.text()) => "is a type parameter, which would be out of sight",
+            Kind::Name(_) if !node.text().is_ascii() && file.syntax.objection_to(node.text()).is_some() => {
+                "may be another spelling of some other name"
+            }
             Kind::Class | Kind::Function if names_are_read() => {
                 "would get another qualified name, and code reads those"
             }
@@ -62,6 +67,8 @@ fn suspension<'p>(owner: Node<'p>, code: &[Node<'p>]) -> Result<(), Remark> {
         attempt.child(Role::Body).is_some_and(|body| body.descendants().any(|it| it.kind() == Kind::Yield))
             && (handlers(*attempt).any(|it| takes_it(it) && !passes_it_on(it)) || attempt.all(Role::Finally).any(jumps))
     };
-    let attempt = own().filter(|node| node.kind() == Kind::Try).find(stops_closing);
+    let swallows =
+        |guard: &Node<'p>| guard.kind() == Kind::With && head(*guard).any(|it| it.is_in(Table::ClosingSignals));
+    let attempt = own().find(|node| node.kind() == Kind::Try && stops_closing(node) || swallows(node));
     attempt.map_or(Ok(()), |it| Err(it.remark("this may catch the signal that closes the generator")))
 }

@@ -11,7 +11,8 @@ use crate::constant::free_at_top;
 use crate::meaning::Meaning;
 use crate::node::Node;
 use crate::project::Project;
-use crate::rename::{capture, reflection};
+use crate::rename::capture;
+use crate::rename::reflection::{self, Pick, may_spell};
 
 pub struct Home<'p, 'n> {
     name: &'n str,
@@ -99,7 +100,8 @@ impl<'p, 'n> Home<'p, 'n> {
         let is_generic = annotation.ancestors().any(|it| it.child(Role::TypeParameters).is_some());
         let is_of_class = |it: Node| it.binding().is_some_and(|binding| binding.owner().kind() == Kind::Class);
         let is_lost = self.receiver.is_none() && annotation.descendants().any(is_of_class);
-        !is_generic && !is_lost && annotation.line() == annotation.last_line()
+        let has_effect = annotation.descendants().any(|it| matches!(it.kind(), Kind::Call | Kind::Assign));
+        !is_generic && !is_lost && !has_effect && annotation.line() == annotation.last_line()
     }
 
     /// `body` is indented, and has no last line ending.
@@ -191,16 +193,25 @@ fn admits_members<'p>(
         }
     }
     let concerns = |object: &Meaning<'p>| object.class().is_some_and(|class| relatives.contains(&class));
-    reflection::no_computed_member(project, reflection::reflective(project, file), [name, name], concerns)?;
-    let is_home = |node: Node<'p>| node.owners().any(|owner| relatives.contains(&owner));
+    // No data spells a private name that the code has never had, unless the code puts its start in front.
+    let is_private = file.syntax.is_private(name);
+    let spells = |picked: Node| may_spell(picked, name) && !(is_private && may_spell(picked, "\0"));
+    let held = |picked: Node<'p>| picked.binding().into_iter().flat_map(Binding::writes).filter_map(Node::assigned);
+    let may_reach = |pick: &Pick<'p>| pick.name.is_none_or(|picked| spells(picked) || held(picked).any(spells));
+    let mut picks = reflection::reflective(project, file).flat_map(|file| reflection::picks(project, file));
+    if let Some(pick) = picks.find(|pick| concerns(&pick.object) && may_reach(pick)) {
+        return Err(pick.at.remark(format!("`{}` may reach `{name}`", pick.at.topic())));
+    }
     let uses = project.mentioning(method.name()).into_iter().flat_map(|file| file.named(method.name()));
     let is_lent = |access: &Node<'p>| {
         let class = access.child(Role::Object).and_then(|object| project.value(object).as_class());
         let is_bare = access.binding() == method.child(Role::Name).and_then(Node::binding) && !access.is_write();
-        let is_plain = method.parameters().next().and_then(Node::passing) == Some(Passing::Receiver);
-        is_plain
-            && (class.is_some_and(|class| relatives.contains(&class)) && !is_home(*access)
-                || is_bare && access.call().is_some())
+        let is_unbound = class.is_some_and(|class| relatives.contains(&class))
+            || is_bare && access.receiving_call().is_none() && access.role() != Role::Object;
+        let first = access.call().and_then(|call| call.positional().next());
+        let gets_ours =
+            first.is_some_and(|it| matches!(project.value(it), Meaning::Instance(class) if relatives.contains(&class)));
+        is_unbound && !gets_ours && method.parameters().next().and_then(Node::passing) == Some(Passing::Receiver)
     };
     if let Some(loan) = uses.map(Node::expression).find(is_lent) {
         return Err(loan.remark(format!("`{}` may be called on an object of another class", loan.text())));

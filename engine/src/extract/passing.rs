@@ -6,7 +6,7 @@ use refactor_schemas::code::Remark;
 
 use super::region::Region;
 use crate::bindings::Binding;
-use crate::flow::{Event, Flow, Marks, Passage, Point, PointId};
+use crate::flow::{Event, Flow, Marks, Passage, Point, PointId, lets_errors_out};
 use crate::meaning::stars;
 use crate::node::Node;
 use crate::project::Project;
@@ -173,7 +173,14 @@ impl<'p> Analysis<'_, 'p> {
             let exits = &mut self.passing.exits;
             let is_result = exits.iter().any(|exit| is_live(exit) || has_lifetime && exit.way != Way::Return);
             if exits.iter().any(|exit| is_live(exit) && !is_known(exit)) {
-                return refuse(write, "is set only on some ways through these lines, and is read after them");
+                let guards = write.ancestors().filter(|it| it.kind() == Kind::With && region.contains(*it));
+                let mut guards = guards.filter_map(|it| it.children().next());
+                let aside = match guards.find(|guard| !lets_errors_out(self.project, *guard)) {
+                    Some(guard) => format!(" (`{}` may swallow an error)", guard.text()),
+                    None => String::new(),
+                };
+                let reason = format!("is set only on some ways through these lines{aside}, and is read after them");
+                return refuse(write, &reason);
             }
             if exits.iter().any(|exit| is_live(exit) && exit.way == Way::Return) {
                 return refuse(write, "is set here, and is read while the function returns");

@@ -77,9 +77,8 @@ fn rate<'p>(
     let parameters: Vec<&str> =
         passing.parameters.iter().filter(|it| !is_object(it.parameter())).map(|it| it.name()).collect();
     let results: Vec<&str> = passing.results.iter().map(|it| it.name()).collect();
-    // Lines that have to tell their caller which way to go read worse than before, unless that is all they tell.
-    let is_check =
-        results.is_empty() && region.jumps().all(|jump| jump.child(Role::Value).is_none_or(Node::is_literal));
+    // Lines that have to tell their caller which way to go read worse than before, unless they only find a reason.
+    let is_check = results.is_empty() && region.jumps().all(|it| it.child(Role::Value).is_some_and(Node::is_literal));
     if passing.parameters.len() > MOST_PARAMETERS || results.len() > MOST_RESULTS || passing.ways.len() > 1 && !is_check
     {
         return None;
@@ -87,26 +86,27 @@ fn rate<'p>(
 
     // What counts is how far the worse of the two functions comes down.
     let gain =
-        if moved < PLAIN_ENOUGH { moved as f32 } else { moved.min(total - moved).max(PLAIN_ENOUGH - 1) as f32 - 1.0 };
-    let traffic = 0.3 * parameters.len() as f32
-        + 0.5 * (results.len() * results.len()) as f32
-        + 1.5 * (passing.ways.len() / 2) as f32;
-    let starts_paragraph =
-        |it: Node| it.id == it.parent().id + 1 || it.file.is_blank(it.line() - 1) || it.file.is_comment(it.line() - 1);
-    let edges = u8::from(starts_paragraph(first)) + u8::from(last.next_sibling().is_none_or(starts_paragraph));
-    let breaks = run[1..].iter().filter(|it| it.file.is_blank(it.first_line_with_comments() - 1)).count();
-    let seams = run
-        .windows(2)
-        .filter(|pair| !shares_work(pair[0], &run[run.iter().position(|it| *it == pair[1]).unwrap_or(0)..]))
-        .count();
-    let score =
-        gain - traffic + 0.3 * f32::from(edges) - 1.0 * breaks as f32 - 0.8 * seams as f32 - 0.05 * run.len() as f32;
+        if moved < PLAIN_ENOUGH { moved as f32 } else { moved.min(total - moved).max(PLAIN_ENOUGH - 1) as f32 - 1.5 };
+    let traffic =
+        0.3 * parameters.len() as f32 + 0.5 * results.len().pow(2) as f32 + 1.5 * (passing.ways.len() / 2) as f32;
     let lines = Lines { first, last_line: last.last_line(), decisions: moved, parameters, results };
+    let score = gain - traffic + cohesion(run);
     (score > -1.0).then_some((score, region.statements, lines))
 }
 
-/// Whether a statement sets a variable that one of those after it uses.
+/// High for a short, whole paragraph whose statements work on the same things.
+fn cohesion(run: &[Node]) -> f32 {
+    let starts_paragraph =
+        |it: Node| it.id == it.parent().id + 1 || it.file.is_blank(it.line() - 1) || it.file.is_comment(it.line() - 1);
+    let edges =
+        [Some(run[0]), run[run.len() - 1].next_sibling()].into_iter().filter(|it| it.is_none_or(starts_paragraph));
+    let breaks = run[1..].iter().filter(|it| it.file.is_blank(it.first_line_with_comments() - 1));
+    let strangers = (1..run.len()).filter(|index| !shares_work(run[index - 1], &run[*index..]));
+    0.3 * edges.count() as f32 - breaks.count() as f32 - 0.8 * strangers.count() as f32 - 0.05 * run.len() as f32
+}
+
+/// Whether a statement sets a variable or field that one of those after it uses.
 fn shares_work(statement: Node, later: &[Node]) -> bool {
-    let mut set = statement.descendants().filter(|it| it.is_write()).filter_map(Node::binding);
-    set.any(|variable| variable.mentions().any(|mention| later.iter().any(|it| it.contains(mention))))
+    let mut set = statement.descendants().filter(|it| it.role() == Role::Target);
+    set.any(|target| later.iter().flat_map(|it| it.descendants()).any(|it| it.text() == target.text()))
 }

@@ -9,6 +9,10 @@ use crate::bindings::Binding;
 use crate::flow::{Event, Point};
 use crate::meaning::Meaning;
 use crate::node::Node;
+use crate::project::Project;
+
+/// How many variables, parts and functions are followed in looking for an object with an end.
+const LONGEST_TRAIL: u32 = 5;
 
 impl<'p> Analysis<'_, 'p> {
     /// An inner function sees the variable itself, and one side would now see a copy.
@@ -41,8 +45,14 @@ impl<'p> Analysis<'_, 'p> {
     /// Whether it stands in a function or lazy sequence that may be used at some later time.
     fn is_deferred(&self, mention: Node<'p>) -> bool {
         let passed_to = |node: Node<'p>, table| {
-            let call = node.receiving_call().filter(|call| self.project.callee(*call).is_none());
-            call.filter(|call| node.file.syntax.lists(table, call.topic()))
+            let is_own = |name| self.project.mentioning(name).iter().flat_map(|it| it.named(name)).any(Node::is_write);
+            let call = node.receiving_call().filter(|call| node.file.syntax.lists(table, call.topic()));
+            let is_kept = node.parent().kind() == Kind::Keyword && !node.parent().is_in(Table::EagerCallers);
+            let callee = call.and_then(|call| call.child(Role::Callee)).filter(|_| !is_kept)?;
+            let is_foreign = matches!(self.project.meaning(callee), Meaning::Outside(_))
+                || callee.child(Role::Object).is_some_and(|it| self.project.value(it) == Meaning::Plain)
+                || callee.kind() == Kind::Member && !is_own(callee.name());
+            call.filter(|_| is_foreign)
         };
         let is_used_up = |sequence: Node<'p>| {
             let outermost = std::iter::successors(Some(sequence), |it| passed_to(*it, Table::LazyWrappers)).last();
@@ -58,16 +68,49 @@ impl<'p> Analysis<'_, 'p> {
         })
     }
 
-    /// Whether anything can tell when the object in the variable is let go of.
+    /// Whether anything can tell when the object in the variable, or one in that, is let go of.
     pub fn has_lifetime(&self, variable: Binding<'p>) -> bool {
-        let (project, syntax) = (self.project, variable.file.syntax);
-        let ends = |class: Node<'p>| class.holds(syntax.table(Table::Destructor)).is_some();
-        let is_resource = |value: Node<'p>| match project.value(value) {
-            Meaning::Made(maker) => syntax.lists(Table::Lifetimes, &maker),
-            Meaning::Instance(class) => value.kind() == Kind::Call && project.ancestors(class).into_iter().any(ends),
-            _ => false,
+        let is_watched = |it: Node<'p>| {
+            it.receiving_call().is_some_and(|call| self.project.calls(call, Table::Watchers))
+                || it.role() == Role::Object && it.parent().is_in(Table::Watchers)
         };
-        let is_watched = |it: Node<'p>| it.receiving_call().is_some_and(|call| project.calls(call, Table::Watchers));
-        variable.writes().filter_map(Node::assigned).any(is_resource) || variable.mentions().any(is_watched)
+        variable.mentions().any(is_watched) || holds_resource(self.project, variable, LONGEST_TRAIL)
+    }
+}
+
+fn holds_resource<'p>(project: &'p Project, variable: Binding<'p>, trail: u32) -> bool {
+    let added = variable.mentions().filter(|it| it.role() == Role::Object && it.parent().is_in(Table::Adders));
+    let added = added.filter_map(|it| it.parent().call()?.positional().last());
+    let stored = |it: Node<'p>| {
+        let whole = std::iter::successors(Some(it), |it| Some(it.parent()).filter(|it| it.role() == Role::Target));
+        whole.last()?.assigned()
+    };
+    variable.mentions().filter_map(stored).chain(added).any(|value| is_resource(project, value, trail))
+}
+
+fn is_resource<'p>(project: &'p Project, value: Node<'p>, trail: u32) -> bool {
+    let (syntax, Some(trail)) = (value.file.syntax, trail.checked_sub(1)) else { return false };
+    let ends = |class: Node<'p>| class.holds(syntax.table(Table::Destructor)).is_some();
+    // A generator that was started runs its clean-up when it is let go of.
+    let makes_one = |function: Node<'p>| {
+        let own = || function.descendants().filter(|it| it.function() == Some(function));
+        let cleans_up = |stop: Node| stop.ancestors().any(|it| matches!(it.kind(), Kind::Try | Kind::With));
+        let mut returned = own().filter(|it| it.kind() == Kind::Return).filter_map(|it| it.child(Role::Value));
+        own().filter(|it| it.kind() == Kind::Yield).any(cleans_up) || returned.any(|it| is_resource(project, it, trail))
+    };
+    match (value.kind(), project.meaning(value)) {
+        (Kind::Call, Meaning::Made(maker)) if syntax.lists(Table::Lifetimes, &maker) => true,
+        (Kind::Call, Meaning::Instance(class)) => project.ancestors(class).into_iter().any(ends),
+        (Kind::Call, _) => {
+            syntax.lists(Table::Lifetimes, value.topic()) || project.callee(value).is_some_and(makes_one)
+        }
+        (Kind::Name(_), _) => {
+            value.binding().is_some_and(|it| it.owner().kind() == Kind::Function && holds_resource(project, it, trail))
+        }
+        (Kind::If | Kind::Logic | Kind::List | Kind::Map | Kind::Pair | Kind::Comprehension, _) => {
+            let mut parts = value.children().filter(|it| it.role() != Role::Condition && it.kind() != Kind::ForEach);
+            parts.any(|part| is_resource(project, part, trail))
+        }
+        _ => false,
     }
 }

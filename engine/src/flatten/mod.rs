@@ -75,9 +75,10 @@ fn flatten<'p>(project: &'p Project, conditional: Node<'p>) -> Result<Flattening
     let (before, attempts) = (depth(conditional), [false, true].into_iter().filter_map(attempt).collect::<Vec<_>>());
     let flatter = attempts.iter().find(|(new, _)| indentation(new) < indentation(old));
     let Some((new, after)) = flatter.or(attempts.iter().find(|(_, after)| *after < before)) else {
-        return Err(
-            conditional.remark("no guard clause would make this flatter: its branches go on to the code after it")
-        );
+        return Err(conditional.remark(match before {
+            1 => "no guard clause would make this flatter: nothing is nested in it",
+            _ => "no guard clause would make this flatter: work follows its branches, or comments stand in the way",
+        }));
     };
     let kept = old[zone.end..].bytes().rev().zip(new[zone.start..].bytes().rev()).take_while(|(a, b)| a == b).count();
     let kept = (0..=kept).rev().find(|kept| old.is_char_boundary(old.len() - kept)).unwrap_or(0);

@@ -43,7 +43,9 @@ pub fn operator(node: Node) -> Option<Operator> {
 fn opposite(condition: Node, flips_equality: bool) -> Option<String> {
     let (file, parts) = (condition.file, condition.children().collect::<Vec<_>>());
     let (left, sign, right) = match (condition.kind(), &parts[..]) {
-        (Kind::Not, &[operand]) if operand.kind() == Kind::Logic => return Some(operand.text().into()),
+        (Kind::Not, &[operand]) if !matches!(operand.kind(), Kind::Assign | Kind::Yield) => {
+            return Some(operand.text().into());
+        }
         (Kind::Not, &[operand]) => return Some(outer_text(operand).into()),
         (Kind::Compare | Kind::Logic, &[left, sign, right]) => (left, sign, right),
         _ => return None,
@@ -51,7 +53,7 @@ fn opposite(condition: Node, flips_equality: bool) -> Option<String> {
     let operand = |part: Node| {
         let core = if part.kind() == Kind::Not { part.children().next()? } else { part };
         let is_alike = core == part && operator(part) == operator(condition);
-        opposite(part, flips_equality).filter(|_| core.kind() != Kind::Logic || is_alike)
+        opposite(part, flips_equality).filter(|_| binds_tightly(core.kind()) || is_alike)
     };
     let is_whole_number = |part: Node| {
         let is_length = part

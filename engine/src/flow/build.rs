@@ -10,11 +10,12 @@ use crate::bindings::Binding;
 use crate::meaning::Meaning;
 use crate::node::Node;
 use crate::project::Project;
+use crate::source::is_word_part;
 
 type Passages = HashMap<NodeId, Vec<Passage>>;
 
 pub fn graph<'p>(project: &'p Project, owner: Node<'p>) -> (Vec<Point<'p>>, PointId, Passages) {
-    let mut graph = Graph { project, owner, points: Vec::new(), passages: HashMap::new() };
+    let mut graph = Graph { project, owner, points: Vec::new(), passages: HashMap::new(), beyond: HashMap::new() };
     let (end, failure) = (graph.fork(owner, &[]), graph.fork(owner, &[]));
     let jumps = Jumps { on_return: end, on_break: end, on_continue: end, on_error: failure };
     let entry = graph.block(owner.child(Role::Body).or(Some(owner)), end, jumps);
@@ -26,6 +27,8 @@ struct Graph<'p> {
     owner: Node<'p>,
     points: Vec<Point<'p>>,
     passages: Passages,
+    /// What follows the end of each statement, past the ends of those around it.
+    beyond: HashMap<PointId, PointId>,
 }
 
 /// Each method adds the points of some code that goes on to `next`, and returns the first.
@@ -47,10 +50,11 @@ impl<'p> Graph<'p> {
 
     fn block(&mut self, block: Option<Node<'p>>, mut next: PointId, jumps: Jumps) -> PointId {
         for statement in Vec::from_iter(block.into_iter().flat_map(Node::children)).into_iter().rev() {
-            let end = self.fork(statement, &[next]);
+            let (end, beyond) = (self.fork(statement, &[next]), self.beyond.get(&next).copied().unwrap_or(next));
+            self.beyond.insert(end, beyond);
             let first = self.statement(statement, end, jumps);
             let start = self.fork(statement, &[first]);
-            self.passages.entry(statement.id).or_default().push(Passage { start, end, next, jumps });
+            self.passages.entry(statement.id).or_default().push(Passage { start, end, next: beyond, jumps });
             next = start;
         }
         next
@@ -129,11 +133,7 @@ impl<'p> Graph<'p> {
 
     fn guarded(&mut self, node: Node<'p>, next: PointId, outer: Jumps) -> PointId {
         let guards: Vec<Node> = node.children().filter(|it| it.kind() != Kind::Block).collect();
-        let is_plain = |guard: &Node<'p>| {
-            let value = guard.child(Role::Value).filter(|_| guard.kind() == Kind::Alias).unwrap_or(*guard);
-            matches!(self.project.value(value), Meaning::Made(by) if node.file.syntax.lists(Table::PlainGuards, &by))
-        };
-        let may_swallow = !guards.iter().all(is_plain);
+        let may_swallow = !guards.iter().all(|guard| lets_errors_out(self.project, *guard));
         let leave = |graph: &mut Self, target| graph.fork(node, &[target, outer.on_error]);
         let (done, mut jumps) = (leave(self, next), self.through(outer, leave));
         if may_swallow {
@@ -154,7 +154,9 @@ impl<'p> Graph<'p> {
                 let choice = self.fork(case, &[first, otherwise]);
                 first = self.run(Some(guard), choice, jumps);
             }
-            let takes_all = matches!(patterns[..], [only] if only.descendants().skip(1).all(Node::is_write));
+            let is_name =
+                |it: Node| it.text().chars().all(is_word_part) && it.descendants().skip(1).all(Node::is_write);
+            let takes_all = matches!(patterns[..], [only] if is_name(only) && !only.file.text()[only.span().end..].trim_start().starts_with(','));
             first = patterns.into_iter().fold(first, |next, pattern| self.run(Some(pattern), next, jumps));
             otherwise = if takes_all { first } else { self.fork(case, &[first, otherwise]) };
         }
@@ -180,8 +182,9 @@ impl<'p> Graph<'p> {
         }
         events.sort_by_key(|(at, ..)| *at);
         // Only a store into plain names is over once the first of them is set.
+        let is_chain = code.child(Role::Value).is_some_and(|value| value.kind() == Kind::Assign);
         let is_plain_target =
-            |it: Node| it.is_identifier() || it.kind() == Kind::List && it.children().all(Node::is_write);
+            |it: Node| it.is_identifier() || it.kind() == Kind::List && it.children().all(Node::is_write) && !is_chain;
         let mut targets = code.descendants().filter(|it| it.role() == Role::Target);
         let is_inside_expression = |name: Node| {
             name.parent().kind() == Kind::Assign
@@ -197,8 +200,21 @@ impl<'p> Graph<'p> {
             next = if may_be_skipped { self.fork(name, &[done, next]) } else { done };
         }
         let is_harmless = |it: Node| {
-            it.is_leaf() || matches!(it.kind(), Kind::Assign | Kind::Flag | Kind::Pass | Kind::Doc | Kind::Return)
+            let is_given = it.binding().is_some_and(|it| it.parameter().is_some() && it.writes().count() == 1);
+            let is_inert = matches!(it.kind(), Kind::Assign | Kind::Flag | Kind::Pass | Kind::Doc | Kind::Return);
+            it.is_literal() || it.is_write() || is_given || is_inert
         };
         if code.descendants().all(is_harmless) { next } else { self.fork(code, &[next, jumps.on_error]) }
     }
+}
+
+/// A field counts as what the project always puts in it.
+pub fn lets_errors_out<'p>(project: &'p Project, guard: Node<'p>) -> bool {
+    let (file, value) = (guard.file, guard.child(Role::Value).filter(|_| guard.kind() == Kind::Alias).unwrap_or(guard));
+    let is_plain = |it| matches!(project.value(it), Meaning::Made(by) if file.syntax.lists(Table::PlainGuards, &by));
+    let is_field = value.child(Role::Object).is_some_and(|it| matches!(project.value(it), Meaning::Instance(_)));
+    let files = if is_field && value.kind() == Kind::Member { project.mentioning(value.name()) } else { Vec::new() };
+    let named = files.into_iter().flat_map(|file| file.named(value.name()));
+    let mut stores = named.map(Node::expression).filter(|it| it.role() == Role::Target || it.is_write()).peekable();
+    is_plain(value) || stores.peek().is_some() && stores.all(|it| it.assigned().is_some_and(is_plain))
 }

@@ -6,6 +6,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+pub use build::lets_errors_out;
 use refactor_languages::tree::NodeId;
 
 use crate::bindings::Binding;

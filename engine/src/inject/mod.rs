@@ -41,13 +41,14 @@ pub fn plan<'p>(project: &'p Project, at: Node<'p>, name: &str) -> Result<Plan, 
     // One value cannot stand for several calls, nor for one that depends on its arguments or is made for its effect.
     let callee = dependency.child(Role::Callee);
     let class = callee.filter(|callee| project.value(*callee).as_class().is_some());
+    let is_its_local = function.holds(name).is_some_and(|local| timing::is_only_set_to(local, dependency));
     let is_value = timing::repetitions(dependency).next().is_none()
         && dependency.parent().kind() != Kind::Statement
-        && (class.is_some() || dependency.child(Role::Argument).is_none());
+        && (is_its_local || class.is_some() || dependency.child(Role::Argument).is_none());
     let replaced = callee.filter(|_| !is_value).unwrap_or(dependency);
 
     let mut plan = Plan::default();
-    if function.holds(name).is_some_and(|local| timing::is_only_set_to(local, replaced)) {
+    if is_its_local {
         let statement = dependency.statement();
         let span = file.line_span(statement.line()).start..statement.span().end;
         plan.rewrite(&file.path, span, default_above(statement, replaced, name));
@@ -56,7 +57,7 @@ pub fn plan<'p>(project: &'p Project, at: Node<'p>, name: &str) -> Result<Plan, 
         if let Some(taken) = dependency.sees(name).filter(|it| function.contains(it.owner())) {
             return Err(taken.first().remark(format!("`{name}` is already a name here")));
         }
-        substitute(&mut plan, replaced, timing::earliest_statement(project, replaced), name)?;
+        substitute(&mut plan, replaced, timing::earliest_statement(project, function, replaced), name)?;
     }
     let is_typed = function.descendants().any(|it| it.role() == Role::Annotation && it.scope() == function.scope());
     let class = class.filter(|_| is_value && is_typed).map(Node::text);
@@ -69,6 +70,8 @@ fn substitute(plan: &mut Plan, replaced: Node, first: Option<Node>, name: &str) 
     let (file, whole) = (replaced.file, replaced.parent());
     let is_whole_value =
         whole.is_statement() && matches!(whole.kind(), Kind::Assign | Kind::Return) && replaced.role() == Role::Value;
+    let stands_apart =
+        replaced.role() == Role::Argument || whole.kind() == Kind::Keyword || replaced.outer_span() != replaced.span();
     let inline = file.write(Phrase::OrElse { name, fallback: replaced.text() });
     let fits = file.line(replaced.line()).len() + inline.len() - replaced.text().len() <= file.width()
         && replaced.line() == replaced.last_line();
@@ -78,7 +81,7 @@ fn substitute(plan: &mut Plan, replaced: Node, first: Option<Node>, name: &str) 
             plan.also(&file.path, start..start, default_above(first, replaced, name) + file.ending(first.line()));
             plan.replace(replaced, name)
         }
-        None => plan.replace(replaced, if is_whole_value { inline } else { format!("({inline})") }),
+        None => plan.replace(replaced, if is_whole_value || stands_apart { inline } else { format!("({inline})") }),
     }
 }
 
@@ -102,7 +105,9 @@ fn comes_from_outside(function: Node, dependency: Node) -> Result<(), Remark> {
     let origin = origin.unwrap_or(dependency);
     let is_own = |binding: Binding| function.contains(binding.owner()) && binding.first().import().is_none();
     if !origin.is_identifier() || origin.binding().is_some_and(is_own) {
-        return Err(origin.remark(format!("`{}` is the function's own; inject what it is made from", origin.text())));
+        return Err(
+            origin.remark(format!("`{}` is passed in or made here, so it is no hidden dependency", origin.text()))
+        );
     }
     if origin.is_in(Table::Super) || origin.is_in(Table::ReadsOwnScope) {
         return Err(origin.remark(format!("`{}` depends on where it is called", origin.text())));

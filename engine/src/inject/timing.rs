@@ -17,23 +17,13 @@ pub fn repetitions(code: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 }
 
 /// The statement above which a value, or a callee, can be worked out with nothing noticing.
-pub fn earliest_statement<'p>(project: &'p Project, code: Node<'p>) -> Option<Node<'p>> {
+pub fn earliest_statement<'p>(project: &'p Project, function: Node<'p>, code: Node<'p>) -> Option<Node<'p>> {
     let statement = code.statement();
-    if code.role() != Role::Callee {
-        let is_once = repetitions(code).next().is_none();
-        return (is_once && code.comes_first_in(statement) && reads_are_steady(statement, code)).then_some(statement);
+    if code.role() == Role::Callee && is_fixed(project, function, code) {
+        return function.child(Role::Body)?.children().find(|it| !matches!(it.kind(), Kind::Doc | Kind::Declare));
     }
-    // A condition may be what keeps the code from looking for something that is not there.
-    let is_guard =
-        |it: &Node| matches!(it.kind(), Kind::Logic | Kind::Try | Kind::Lambda | Kind::Case | Kind::Function);
-    let is_guarded = |part: &Node| part.parent().kind() == Kind::If && part.role() != Role::Condition;
-    let unguarded = [code]
-        .into_iter()
-        .chain(code.ancestors())
-        .scan(false, |is_over, it| (!std::mem::replace(is_over, is_guarded(&it)) && !is_guard(&it)).then_some(it));
-    let firsts = unguarded
-        .filter(|it| *it == statement || it.is_statement() && matches!(it.kind(), Kind::ForEach | Kind::While));
-    firsts.last().filter(|_| is_fixed(project, code))
+    let is_once = repetitions(code).next().is_none();
+    (is_once && code.comes_first_in(statement) && reads_are_steady(statement, code)).then_some(statement)
 }
 
 /// Whether the local can become the parameter: one plain statement sets it, and everything that reads it comes after.
@@ -76,13 +66,23 @@ fn reads_are_steady(statement: Node, call: Node) -> bool {
     names.all(|name| name.binding().map_or(name.is_in(Table::Builtins), is_steady))
 }
 
-/// Whether looking the callee up a little sooner finds the same thing.
-fn is_fixed<'p>(project: &'p Project, callee: Node<'p>) -> bool {
-    let is_set_at_top = |binding: Binding| binding.writes().count() == 1 && binding.first().function().is_none();
-    let is_defined = match project.meaning(callee) {
-        Meaning::Symbol(binding) => is_set_at_top(binding) && binding.definitions().next().is_some(),
-        meaning => matches!(meaning, Meaning::Outside(_)),
+/// Whether the callee is there from the start of the function, and the same all through it.
+fn is_fixed<'p>(project: &'p Project, function: Node<'p>, callee: Node<'p>) -> bool {
+    let syntax = callee.file.syntax;
+    let is_set_above = |binding: Binding| {
+        let statement = binding.first().statement();
+        binding.writes().count() == 1
+            && statement.parent().kind() == Kind::File
+            && statement.id < function.id
+            && !statement.contains(function)
     };
-    let is_at_top = |binding: Binding| is_set_at_top(binding) && binding.first().parent().parent().kind() == Kind::File;
-    is_defined && callee.descendants().filter_map(Node::binding).all(is_at_top)
+    let is_defined = match project.meaning(callee) {
+        Meaning::Symbol(binding) => callee.is_identifier() && binding.definitions().next().is_some(),
+        Meaning::Outside(name) => syntax.lists(Table::AlwaysThere, &name),
+        _ => false,
+    };
+    // While it is suspended, or where tests patch, anything may be replaced.
+    let may_see_a_patch = function.file.is_test
+        || function.descendants().any(|it| matches!(it.kind(), Kind::Yield | Kind::Await | Kind::Lambda | Kind::With));
+    is_defined && !may_see_a_patch && callee.descendants().filter_map(Node::binding).all(is_set_above)
 }

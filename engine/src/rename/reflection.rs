@@ -210,7 +210,7 @@ fn assigned(word: &str) -> [String; 2] {
 }
 
 /// False only if the expression is other fixed text, or starts with fixed text that the name does not start with.
-fn may_spell(expression: Node, name: &str) -> bool {
+pub fn may_spell(expression: Node, name: &str) -> bool {
     if expression.kind() == Kind::Text && !expression.content().contains('\\') {
         return has_word(expression.content(), name);
     }

@@ -122,6 +122,11 @@ pub fn table(table: Table) -> &'static str {
         Table::IndirectlyCalled => "__call__ __new__ __init_subclass__ __post_init__ __prepare__",
         Table::Super => "super",
         Table::ClassOf => "type __class__",
+        Table::AlwaysThere => {
+            "time.time time.sleep time.monotonic time.perf_counter datetime.datetime.now datetime.date.today random.random
+            random.randint random.randrange random.choice random.shuffle random.sample random.uniform uuid.uuid4
+            sqlite3.connect subprocess.run os.getenv requests.get requests.post"
+        }
         Table::AlwaysTrue => "True 1",
         Table::PlainGuards => {
             "open io.open codecs.open os.fdopen os.scandir gzip.open bz2.open lzma.open io.StringIO io.BytesIO
@@ -133,19 +138,19 @@ pub fn table(table: Table) -> &'static str {
             "sum any all min max sorted list tuple set frozenset dict bytes bytearray next join extend reduce
             writelines Counter OrderedDict"
         }
-        Table::EagerCallers => "sorted sort min max reduce sub subn",
+        Table::EagerCallers => "sorted sort min max reduce sub subn key repl",
         Table::LazyWrappers => "map filter zip enumerate",
         Table::Lifetimes => {
             "open io.open codecs.open os.fdopen tempfile.Temporary* tempfile.NamedTemporaryFile socket.socket mmap.mmap ctypes.*"
         }
-        Table::Watchers => "weakref.* id",
+        Table::Watchers => "weakref.* id fileno",
         Table::OnClass => "__init_subclass__ __class_getitem__",
         Table::Destructor => "__del__",
         Table::CountsFrames => "stacklevel f_back tb_next tb_frame print_stack extract_stack format_stack getrefcount",
         Table::QualifiedName => "__qualname__",
         Table::Signals => "StopIteration StopAsyncIteration RuntimeError",
         Table::ClosingSignals => "GeneratorExit BaseException",
-        Table::Compilers => "numba.* cython.* torch.jit.* triton.* taichi.*",
+        Table::Compilers => "numba.* cython.* torch.jit.* triton.* taichi.* types.coroutine asyncio.coroutine",
         Table::Signatures => {
             "signature getargspec getfullargspec getcallargs co_argcount co_varnames __defaults__ __kwdefaults__"
         }
