@@ -173,6 +173,9 @@ pub enum Table {
     Destructor,
     /// Keywords and members, unqualified, whose value depends on how deep the calls are.
     CountsFrames,
+    /// Members that write to a log, and the fields of a log's format that tell from which function.
+    LogCalls,
+    CallerFields,
     /// Members that tell inside which function something was defined.
     QualifiedName,
     /// Errors that change their kind, or their way, at the edge of a function that can be suspended.

@@ -20,15 +20,21 @@ pub fn none<'p>(project: &'p Project, owner: Node<'p>, code: &[Node<'p>]) -> Res
     }
     let generics = owner.ancestors().chain([owner]).flat_map(|it| it.all(Role::TypeParameters));
     let generics: Vec<&str> = generics.flat_map(Node::descendants).map(Node::name).collect();
-    let names_are_read = || last_words(file, Table::QualifiedName).any(|word| !project.mentioning(word).is_empty());
+    let is_mentioned = |table| last_words(file, table).any(|word| !project.mentioning(word).is_empty());
+    let is_odd =
+        |it: &Node| it.is_identifier() && !it.text().is_ascii() && file.syntax.objection_to(it.text()).is_some();
+    if let Some(name) = owner.descendants().find(is_odd) {
+        return Err(name.remark(format!("`{}` may be another spelling of some other name", name.text())));
+    }
     for node in nodes() {
         let fault = match node.kind() {
             Kind::Label | Kind::Name(_) if node.is_in(Table::CountsFrames) => "depends on how deep the calls are",
             Kind::Name(_) if generics.contains(&node.text()) => "is a type parameter, which would be out of sight",
-            Kind::Name(_) if !node.text().is_ascii() && file.syntax.objection_to(node.text()).is_some() => {
-                "may be another spelling of some other name"
+            Kind::Label if node.is_in(Table::LogCalls) && is_mentioned(Table::CallerFields) => {
+                "may log the name of the function that it is called in"
             }
-            Kind::Class | Kind::Function if names_are_read() => {
+            Kind::Class => "would show another function's name when it is printed",
+            Kind::Function if is_mentioned(Table::QualifiedName) => {
                 "would get another qualified name, and code reads those"
             }
             _ if node.import().is_some_and(|it| it.takes == Takes::Everything || it.module.starts_with("__")) => {

@@ -25,31 +25,34 @@ pub fn takes_another_parameter<'p>(project: &'p Project, function: Node<'p>, nam
     } else if function.child(Role::Name).and_then(Node::binding).is_some_and(|it| it.writes().count() > 1) {
         "has several definitions".into()
     } else {
-        let called = function.class().filter(|_| function.is_in(Table::Constructor)).map_or(own, Node::name);
-        let uses = || project.mentioning(called).into_iter().flat_map(|it| it.named(called)).map(Node::expression);
-        let mut keywords = uses().filter_map(Node::call).flat_map(|call| call.all(Role::Argument));
-        if let Some(keyword) = keywords.find(|it| it.kind() == Kind::Keyword && it.name() == name) {
-            return Err(keyword.remark(format!("this call already passes `{name}`")));
-        }
-        let is_reader = |it: &Node<'p>| {
-            it.text().starts_with("__")
-                || it.kind() == Kind::Label
-                || matches!(project.meaning(*it), Meaning::Outside(_))
-        };
-        let mut readers = last_words(file, Table::Signatures)
-            .flat_map(|word| project.mentioning(word).into_iter().flat_map(|it| it.named(word)));
-        let may_read = |it: &Node<'p>| {
-            is_reader(it)
-                && !matches!(
-                    it.expression().child(Role::Object).map(|it| project.value(it)),
-                    Some(Meaning::Instance(_))
-                )
-        };
-        return readers
-            .find(may_read)
-            .map_or(Ok(()), |it| Err(it.remark(format!("`{}` may notice a new parameter", it.text()))));
+        return nothing_notices(project, function, name);
     };
     Err(function.remark(format!("`{own}` {fault}")))
+}
+
+/// A call that fails today must not begin to fill the new parameter, and nothing may count the parameters.
+fn nothing_notices<'p>(project: &'p Project, function: Node<'p>, name: &str) -> Result<(), Remark> {
+    let named = |word| project.mentioning(word).into_iter().flat_map(move |file| file.named(word));
+    let called = function.class().filter(|_| function.is_in(Table::Constructor)).unwrap_or(function).name();
+    let has_rest = function.parameters().any(|it| matches!(it.passing(), Some(Passing::Rest | Passing::Keyword)));
+    for call in named(called).filter_map(|it| it.expression().call()) {
+        let is_ours = project.callee(call).is_none_or(|callee| callee == function);
+        let is_surplus = |it: &Node<'p>| match it.kind() {
+            Kind::Keyword => it.name() == name,
+            Kind::Spread => !has_rest,
+            Kind::SpreadKeywords => false,
+            _ => !has_rest && project.callee(call).is_some() && project.parameter_for(*it).is_none(),
+        };
+        if let Some(argument) = call.all(Role::Argument).find(is_surplus).filter(|_| is_ours) {
+            return Err(argument.remark(format!("`{}` may end up in the new parameter", argument.text())));
+        }
+    }
+    let reads = |it: &Node<'p>| match it.expression().child(Role::Object) {
+        Some(object) => !matches!(project.value(object), Meaning::Instance(_)),
+        None => matches!(project.meaning(*it), Meaning::Outside(_)),
+    };
+    let reader = last_words(function.file, Table::Signatures).flat_map(named).find(reads);
+    reader.map_or(Ok(()), |it| Err(it.remark(format!("`{}` may notice a new parameter", it.text()))))
 }
 
 /// Last, and on a line of its own where the last one has that.

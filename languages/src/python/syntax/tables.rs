@@ -147,6 +147,8 @@ pub fn table(table: Table) -> &'static str {
         Table::OnClass => "__init_subclass__ __class_getitem__",
         Table::Destructor => "__del__",
         Table::CountsFrames => "stacklevel f_back tb_next tb_frame print_stack extract_stack format_stack getrefcount",
+        Table::LogCalls => "debug info warn warning error exception critical log",
+        Table::CallerFields => "funcName",
         Table::QualifiedName => "__qualname__",
         Table::Signals => "StopIteration StopAsyncIteration RuntimeError",
         Table::ClosingSignals => "GeneratorExit BaseException",
