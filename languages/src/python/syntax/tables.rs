@@ -96,7 +96,9 @@ pub fn table(table: Table) -> &'static str {
             "object abc.ABC abc.ABCMeta typing.Generic Exception BaseException ValueError TypeError KeyError LookupError
             RuntimeError OSError IOError dict list set tuple str int float collections.OrderedDict
             ArithmeticError AssertionError IndexError NotImplementedError OverflowError Warning UserWarning
-            DeprecationWarning datetime.tzinfo"
+            DeprecationWarning datetime.tzinfo frozenset collections.defaultdict collections.deque
+            collections.abc.Mutable* collections.abc.Mapping collections.abc.Sequence collections.abc.Set
+            collections.abc.Iter*"
         }
         Table::EmptyBases => "object ABC Generic",
         Table::CommonMembers => include_str!("common_members.txt"),
@@ -120,6 +122,11 @@ pub fn table(table: Table) -> &'static str {
         Table::IndirectlyCalled => "__call__ __new__ __init_subclass__ __post_init__ __prepare__",
         Table::Super => "super",
         Table::ClassOf => "type __class__",
+        Table::AlwaysThere => {
+            "time.time time.sleep time.monotonic time.perf_counter datetime.datetime.now datetime.date.today random.random
+            random.randint random.randrange random.choice random.shuffle random.sample random.uniform uuid.uuid4
+            sqlite3.connect subprocess.run os.getenv requests.get requests.post"
+        }
         Table::AlwaysTrue => "True 1",
         Table::PlainGuards => {
             "open io.open codecs.open os.fdopen os.scandir gzip.open bz2.open lzma.open io.StringIO io.BytesIO
@@ -131,19 +138,21 @@ pub fn table(table: Table) -> &'static str {
             "sum any all min max sorted list tuple set frozenset dict bytes bytearray next join extend reduce
             writelines Counter OrderedDict"
         }
-        Table::EagerCallers => "sorted sort min max reduce sub subn",
+        Table::EagerCallers => "sorted sort min max reduce sub subn key repl",
         Table::LazyWrappers => "map filter zip enumerate",
         Table::Lifetimes => {
             "open io.open codecs.open os.fdopen tempfile.Temporary* tempfile.NamedTemporaryFile socket.socket mmap.mmap ctypes.*"
         }
-        Table::Watchers => "weakref.* id",
+        Table::Watchers => "weakref.* id fileno",
         Table::OnClass => "__init_subclass__ __class_getitem__",
         Table::Destructor => "__del__",
         Table::CountsFrames => "stacklevel f_back tb_next tb_frame print_stack extract_stack format_stack getrefcount",
+        Table::LogCalls => "debug info warn warning error exception critical log",
+        Table::CallerFields => "funcName",
         Table::QualifiedName => "__qualname__",
         Table::Signals => "StopIteration StopAsyncIteration RuntimeError",
         Table::ClosingSignals => "GeneratorExit BaseException",
-        Table::Compilers => "numba.* cython.* torch.jit.* triton.* taichi.*",
+        Table::Compilers => "numba.* cython.* torch.jit.* triton.* taichi.* types.coroutine asyncio.coroutine",
         Table::Signatures => {
             "signature getargspec getfullargspec getcallargs co_argcount co_varnames __defaults__ __kwdefaults__"
         }
@@ -164,7 +173,7 @@ pub fn table(table: Table) -> &'static str {
             decimal.Decimal fractions.Fraction datetime.* time.* math.* io.* pathlib.* struct.* socket.* subprocess.*
             collections.OrderedDict collections.defaultdict collections.deque collections.Counter itertools.count
             argparse.ArgumentParser logging.getLogger threading.Lock threading.RLock threading.Event queue.Queue
-            dataclasses.field urllib.parse.* tempfile.* hashlib.* str.maketrans dict.fromkeys"
+            dataclasses.field urllib.parse.* tempfile.* hashlib.* str.maketrans dict.fromkeys parse_args"
         }
         Table::Copiers => "copy.copy copy.deepcopy copy.replace dataclasses.replace",
         Table::Replacers => "replace _replace",
@@ -191,7 +200,7 @@ pub fn table(table: Table) -> &'static str {
             "copy.* functools.* operator.* collections.* weakref.* typing.* dataclasses.* contextlib.* bisect.* random.*
             threading.* asyncio.* concurrent.* queue.* atexit.* signal.signal re.* os.* math.* datetime.* decimal.*
             logging.debug logging.info logging.warning logging.error logging.exception logging.getLogger warnings.*
-            pprint.* timeit.* json.dump json.dumps unittest.mock.* mock.* pytest.*"
+            pprint.* timeit.* types.MethodType json.dump json.dumps unittest.mock.* mock.* pytest.*"
         }
         Table::ClassLists => "__subclasses__ __mro__ __bases__ __base__",
         Table::Representation => "__repr__",
@@ -199,6 +208,9 @@ pub fn table(table: Table) -> &'static str {
         Table::Patchers => "unittest.mock.patch.object mock.patch.object",
         Table::SubclassHooks => "__init_subclass__",
         Table::MemberReaders => "getattr hasattr getattr_static",
+        Table::OptionParsers => "parse_args",
+        Table::Binders => "functools.partial functools.partialmethod",
+        Table::KeywordSpread => "**",
         Table::FieldTables => "vars __dict__",
         Table::DeclarationFiles => "pyi",
     }
