@@ -1,0 +1,1 @@
+//! Holds a coding agent to the process.
