@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use refactor_languages::Language;
 use refactor_languages::syntax::Syntax;
 use refactor_languages::tree::{Kind, NodeId, Role, Tree};
+use refactor_languages::{Language, language_of};
 use refactor_schemas::code::{Place, Remark};
 
 use crate::bindings::Bindings;
@@ -22,6 +22,11 @@ pub struct File {
     pub(crate) bindings: Bindings,
     identifiers: HashMap<String, Vec<NodeId>>,
     lines: Vec<usize>,
+}
+
+/// Why these contents of a source file do not parse.
+pub fn syntax_error(path: &str, bytes: Vec<u8>) -> Option<Remark> {
+    File::parse(path, language_of(path)?, Arc::new(Source::decode(path, bytes))).err()
 }
 
 impl File {

@@ -27,7 +27,7 @@ pub use bindings::Binding;
 pub use blockers::dependencies;
 pub use constant::{Constant, constants, equal_literals};
 pub use extract::{Lines, good_ranges};
-pub use file::File;
+pub use file::{File, syntax_error};
 pub use flatten::{Flattening, flattenings};
 pub use fragments::{complexity, fragments, functions};
 pub use inject::dependency_at;

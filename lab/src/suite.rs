@@ -91,6 +91,16 @@ impl Lab {
         outcome(&finished, &toolchains, COMMAND_DEADLINE)
     }
 
+    /// Runs any command line in a fresh copy. Even a green run has its output.
+    pub fn run_check(&self, line: &str) -> Result<TestRun, Failure> {
+        let scratch = Scratch::copy_of(&self.root, &[])?;
+        let finished = sandbox::run(&scratch, &self.shell(&scratch, line)?, self.permits, COMMAND_DEADLINE)?;
+        let toolchains: Vec<_> = LANGUAGES.iter().map(|language| language.toolchain()).collect();
+        let run = outcome(&finished, &toolchains, COMMAND_DEADLINE)?;
+        let said = String::from_utf8_lossy(&[finished.stdout, finished.stderr].concat()).trim_end().to_owned();
+        Ok(if finished.code.is_some() { TestRun { output: said, ..run } } else { run })
+    }
+
     /// A command line in which each language's usual commands mean the chosen interpreter.
     pub(crate) fn shell(&self, scratch: &Scratch, line: &str) -> Result<Launch, Failure> {
         let (mut launch, aliases) = (system::shell(line), scratch.tools().join("aliases"));

@@ -1,10 +1,15 @@
 //! Stage 0: which sessions there were, where each stopped, and what has changed since.
 
+use std::fs;
+use std::io::{Read, Seek, SeekFrom};
+
 use chrono::{DateTime, Utc};
 use refactor_schemas::Failure;
 use refactor_schemas::message::Body;
 use refactor_schemas::session::{EarlierSession, State, Survey, Undone};
+use refactor_schemas::settings::Settings;
 use refactor_sessions::Store;
+use serde_json::json;
 
 use crate::ledger::Ledger;
 use crate::machine::Phase;
@@ -36,6 +41,49 @@ pub fn state(session: &Session, now: DateTime<Utc>) -> Result<State, Failure> {
         _ if idle > config::as_frozen(session)?.window() => State::Expired,
         _ => State::Waiting,
     })
+}
+
+/// From the end and the age of the newest journal alone, since reading all of it takes longer than a hook has.
+pub fn looks_open(store: &Store) -> bool {
+    let look = || {
+        let folder = store.root.join(".refactor/sessions").join(store.ids().ok()?.first()?);
+        let (mut journal, mut end) = (fs::File::open(folder.join("journal.jsonl")).ok()?, Vec::new());
+        journal.seek(SeekFrom::End(-64)).and_then(|_| journal.read_to_end(&mut end)).ok()?;
+        let is_over = [Phase::Done {}, Phase::Aborted {}]
+            .iter()
+            .any(|it| String::from_utf8_lossy(&end).contains(&json!(it).to_string()));
+        let frozen =
+            fs::read_to_string(folder.join(config::FROZEN_FILE)).ok().and_then(|text| toml::from_str(&text).ok());
+        let idle = journal.metadata().and_then(|it| it.modified()).ok()?.elapsed().unwrap_or_default();
+        Some(!is_over && idle <= Settings::window(&frozen.unwrap_or_default()))
+    };
+    look().unwrap_or(false)
+}
+
+/// The newest session and the next move, for an agent that has lost its place.
+pub fn in_brief(store: &Store, now: DateTime<Utc>) -> Result<Vec<String>, Failure> {
+    let report = latest(store, false)?.map(|session| report_on(&session, now)).transpose()?.flatten();
+    let Some(report) = report.filter(|report| matches!(report.state, State::Waiting | State::Expired)) else {
+        return Ok(vec!["No refactor session is open in this project. `/refactor TARGET` starts one.".into()]);
+    };
+    let (state, next) = match report.state {
+        State::Expired => (
+            "has expired",
+            "`refactor start TARGET` begins a new one, and the person may choose `refactor resume --stale`.",
+        ),
+        _ => (
+            "is open",
+            "The next move is `refactor resume --json`. Edits, test runs and commits are the session's and the person's.",
+        ),
+    };
+    let mut lines = vec![format!("The refactor session {} {state}, at {}.", report.id, report.stopped_at)];
+    lines.extend(report.open_request.map(|request| format!("It waits on: {request}")));
+    lines.extend(
+        (!report.changed_since.is_empty())
+            .then(|| format!("Changed since it last saw them: {}.", report.changed_since.join(", "))),
+    );
+    lines.push(next.into());
+    Ok(lines)
 }
 
 /// The report on every session but `own`.

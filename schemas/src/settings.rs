@@ -70,9 +70,40 @@ pub enum Granularity {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 pub struct Harness {
     pub protect: Vec<String>,
+    /// The gate's commands, besides `test_command`.
+    pub types: String,
+    pub build: String,
+    /// The gate's preconditions: ports that nothing may listen on, and commands that must succeed.
+    pub free_ports: Vec<u16>,
+    pub requires: Vec<String>,
+    /// Runs after each edit, with its path in `$FILE`.
+    pub quick_check: String,
+    /// The file in which commits are to have an entry.
+    pub log: String,
+    pub instruction_lines: u32,
+    /// For a new worktree: paths that are linked to the main checkout's, and commands.
+    pub links: Vec<String>,
+    pub setup: Vec<String>,
+}
+
+impl Default for Harness {
+    fn default() -> Self {
+        Self {
+            protect: vec!["main".into()],
+            types: String::new(),
+            build: String::new(),
+            free_ports: Vec::new(),
+            requires: Vec::new(),
+            quick_check: String::new(),
+            log: String::new(),
+            instruction_lines: 200,
+            links: Vec::new(),
+            setup: Vec::new(),
+        }
+    }
 }
 
 impl Default for Settings {
@@ -92,7 +123,7 @@ impl Default for Settings {
             advisor: "builtin".into(),
             resume_window: "1h".into(),
             seed: 0,
-            harness: Harness { protect: vec!["main".into()] },
+            harness: Harness::default(),
             own_steps: BTreeMap::new(),
         }
     }

@@ -52,6 +52,9 @@ pub enum Command {
     Check(super::check::Check),
     /// Make one refactoring, or refuse it. No session is needed
     Apply(super::apply::Apply),
+    /// Hold a coding agent to the process
+    #[command(subcommand)]
+    Harness(super::harness::Harness),
     /// Play scenarios with scripted replies, and score them. No code runs
     Mock {
         /// The name of a bundled scenario, or a file. With none, all that are bundled

@@ -4,6 +4,7 @@ mod apply;
 mod args;
 mod check;
 mod demo;
+mod harness;
 mod interrupt;
 mod mock;
 mod output;
@@ -51,6 +52,7 @@ struct Context {
 pub fn main() -> ExitCode {
     interrupt::finish_if_interrupted();
     let cli = match Cli::try_parse() {
+        Ok(Cli { command: Command::Harness(harness::Harness::Hook), .. }) => return harness::answer_hook(),
         Ok(cli) => cli,
         Err(error) if error.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
             let failure = Failure::new(Exit::BadInput, error.to_string().trim_end(), "See `refactor --help`.");
@@ -60,7 +62,7 @@ pub fn main() -> ExitCode {
     };
     interrupt::watch(
         cli.json,
-        if matches!(cli.command, Command::Pin(_) | Command::Check(_) | Command::Apply(_)) {
+        if matches!(cli.command, Command::Pin(_) | Command::Check(_) | Command::Apply(_) | Command::Harness(_)) {
             "The same command"
         } else {
             "`refactor resume`"
@@ -93,6 +95,7 @@ fn perform(context: &Context, command: Command) -> Result<Output, Failure> {
         Command::Pin(args) => pin::pin(context, &args),
         Command::Check(args) => check::check(context, &args),
         Command::Apply(args) => apply::apply(context, &args),
+        Command::Harness(command) => harness::perform(context, command),
         Command::Mock { scenarios } => mock::score(context, scenarios),
         Command::Trust => trust::trust(&context.store.root),
     }
