@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use refactor_languages::LANGUAGES;
+use refactor_schemas::consulting::Advisor;
 use refactor_schemas::needs::{Answers, Question, Questions};
 use refactor_schemas::session::Opening;
 use refactor_schemas::settings::{Given, Settings, Vocabulary, typed};
 use refactor_schemas::{Digest, Exit, Failure};
 use refactor_sessions::{FORMAT, read};
 use refactor_stages::steps::STEPS;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::ledger::Ledger;
@@ -156,11 +158,19 @@ impl Drift {
 }
 
 /// Takes out what a file in the project may not switch on by itself, and says what that was.
-pub fn withhold_untrusted(given: &mut Given, flags: &Given) -> Option<&'static str> {
-    (given.get("approval") == Some(&json!("verified")) && !flags.contains_key("approval")).then(|| {
-        given.remove("approval");
-        "A file cannot by itself switch on approval = \"verified\". Use --set approval=verified, or `refactor trust`."
-    })
+pub fn withhold_untrusted(given: &mut Given, flags: &Given) -> Option<String> {
+    let needs_consent = |key: &str, value: &Value| match key {
+        "approval" => value == "verified",
+        "advisor" => Advisor::deserialize(value).is_ok_and(Advisor::is_outside),
+        "advice.url" => value != "",
+        _ => false,
+    };
+    let withheld = given.extract_if(.., |key, value| needs_consent(key, value) && !flags.contains_key(key));
+    let notice = |(key, value): (String, Value)| {
+        let flag = format!("--set {key}={}", typed(&value));
+        format!("A file cannot by itself switch on {key} = {value}. Use {flag}, or `refactor trust`.")
+    };
+    Some(withheld.map(notice).collect::<Vec<_>>().join("\n")).filter(|notices| !notices.is_empty())
 }
 
 /// Leaves the settings of a session from elsewhere no more than the project's file, untrusted, could give.

@@ -1,15 +1,19 @@
 //! Everything that the driver takes from outside, so that it can be scripted.
 
+use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
+use refactor_advisors::model::{self, Reply};
+use refactor_advisors::prompt::Prompt;
 use refactor_engine::Project;
 use refactor_lab::{Detected, Lab, Permits};
 use refactor_languages::Language;
 use refactor_schemas::Failure;
 use refactor_schemas::advice::PatchQuestion;
+use refactor_schemas::consulting::Topic;
 use refactor_schemas::jobs::{JudgeJob, Judgement, Net, PinJob, TestRun};
 use refactor_schemas::needs::{Advice, AdviceRequest, Answers, Decision, TestJob};
 use refactor_schemas::settings::Settings;
@@ -26,6 +30,7 @@ pub struct Edges {
     pub stages: Box<dyn Stages>,
     pub lab: Box<dyn Runner>,
     pub advisor: Box<dyn Advisor>,
+    pub model: Box<dyn Model>,
     pub person: Box<dyn Person>,
 }
 
@@ -46,10 +51,16 @@ pub trait Runner {
     fn test(&self, settings: &Settings, job: &TestJob) -> Result<TestRun, Failure>;
 }
 
+/// The built-in one.
 pub trait Advisor {
     fn advise(&self, root: &Path, request: &AdviceRequest) -> Result<Advice, Failure>;
     /// A unified diff, if it has one.
     fn patch(&self, root: &Path, question: &PatchQuestion) -> Result<Option<String>, Failure>;
+}
+
+pub trait Model {
+    fn destination(&self, settings: &Settings, topic: Topic) -> Result<String, Failure>;
+    fn call(&self, settings: &Settings, prompt: &Prompt) -> Reply;
 }
 
 pub trait Person {
@@ -63,25 +74,28 @@ pub trait Person {
 pub enum Response {
     Decide(Decision),
     Answer(Answers),
-    Patch(Offer),
+    Advise(Offer),
     Allow,
     Decline,
     Pause,
     Abort,
 }
 
-/// Where the person's patch is.
+/// Where the person's patch or other advice is.
 #[derive(Debug, Clone)]
 pub enum Offer {
-    /// A unified diff. A relative path starts at the project's root.
+    /// A unified diff, or JSON. A relative path starts at the project's root.
     File(PathBuf),
     Drafts,
+    /// By the id of each item.
+    Names(BTreeMap<String, String>),
 }
 
 impl Edges {
     pub fn real(root: &Path, permits: Permits, person: Box<dyn Person>) -> Self {
         let lab = Box::new(RealLab { root: root.into(), permits });
-        Self { clock: Box::new(Utc::now), stages: Box::new(RealStages), lab, advisor: Box::new(Builtin), person }
+        let (advisor, model) = (Box::new(Builtin), Box::new(RealModel));
+        Self { clock: Box::new(Utc::now), stages: Box::new(RealStages), lab, advisor, model, person }
     }
 }
 
@@ -140,10 +154,23 @@ struct Builtin;
 
 impl Advisor for Builtin {
     fn advise(&self, root: &Path, request: &AdviceRequest) -> Result<Advice, Failure> {
-        Ok(Advice { suggestions: refactor_advisors::builtin::suggest_names(&Project::open(root), &request.names) })
+        let suggestions = refactor_advisors::builtin::suggest_names(&Project::open(root), &request.names);
+        Ok(Advice { suggestions, ..Advice::default() })
     }
 
     fn patch(&self, _: &Path, _: &PatchQuestion) -> Result<Option<String>, Failure> {
         Ok(None)
+    }
+}
+
+struct RealModel;
+
+impl Model for RealModel {
+    fn destination(&self, settings: &Settings, topic: Topic) -> Result<String, Failure> {
+        model::destination(settings, topic)
+    }
+
+    fn call(&self, settings: &Settings, prompt: &Prompt) -> Reply {
+        model::call(settings, prompt)
     }
 }

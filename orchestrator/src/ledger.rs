@@ -2,6 +2,7 @@
 
 use chrono::{DateTime, Utc};
 use refactor_schemas::change::FileChange;
+use refactor_schemas::consulting::Consultation;
 use refactor_schemas::jobs::{JudgeJob, Judgement, Net, Verdict};
 use refactor_schemas::message::{Body, Message, Party};
 use refactor_schemas::needs::{Answers, Done, Review, Unit};
@@ -97,15 +98,23 @@ impl<'a> Ledger<'a> {
         self.message(self.phase().need()?)
     }
 
-    /// The reply that settled a need. Consent, answers with more to come and an advisor with no patch only lead up to one.
+    /// The reply that settled a need. Consent, a model's call, answers with more to come and an advisor that passes the
+    /// question on only lead up to one.
     fn reply(self, need: u64) -> Option<&'a Body> {
         let settles = |message: &&Message| match message.body {
-            Body::Consent(_) | Body::Answers(Answers { more: true, .. }) => false,
+            Body::Consent(_) | Body::Consulted(_) | Body::Answers(Answers { more: true, .. }) => false,
             Body::Declined(_) | Body::Failed(_) if message.from == Party::Advisor => false,
             _ => message.answers == Some(need),
         };
         let mut replies = self.after(need).messages().take_while(|message| !message.body.is_need());
         replies.find(settles).map(|message| &message.body)
+    }
+
+    pub fn consultations(self) -> impl Iterator<Item = &'a Consultation> {
+        self.messages().filter_map(|message| match &message.body {
+            Body::Consulted(call) => Some(call),
+            _ => None,
+        })
     }
 
     /// The answers so far to one list of questions.

@@ -1,5 +1,6 @@
 //! Puts a net of tests around legacy code, then changes it in approved steps.
 
+mod asking;
 pub mod cli;
 mod config;
 mod diff;

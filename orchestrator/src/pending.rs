@@ -1,8 +1,10 @@
-//! What a session is waiting for. It comes from the journal alone: no stage runs, and no source is parsed.
+//! What a session is waiting for. It comes from the journal and the files that it names: no stage runs.
 
 use std::path::PathBuf;
 
+use refactor_advisors::prompt::SYSTEM;
 use refactor_schemas::advice::PatchQuestion;
+use refactor_schemas::consulting::Advisor;
 use refactor_schemas::jobs::{PinJob, Verdict};
 use refactor_schemas::message::{Body, Message};
 use refactor_schemas::needs::{Answers, Decision, Item, Question, parts};
@@ -11,12 +13,13 @@ use refactor_schemas::{Digest, Exit, Failure};
 use refactor_sessions::digest_of;
 use refactor_stages::{Reads, count};
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::edges::Response;
 use crate::ledger::{Ledger, Proposal};
 use crate::machine::{Phase, Spot};
 use crate::patch::drafts;
-use crate::{Session, config, diff, evidence};
+use crate::{Session, asking, config, diff, evidence};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -44,6 +47,9 @@ pub struct Pending {
     /// For advice: the patch that is wanted, and the folder with copies to edit.
     pub patch: Option<PatchQuestion>,
     pub drafts: Option<PathBuf>,
+    /// For advice from the host: the question as a model would get it, and the schema of the answer.
+    pub prompt: Option<String>,
+    pub schema: Option<Value>,
     #[serde(skip)]
     pub at: Spot,
     /// Whether some of the questions have been answered.
@@ -82,6 +88,8 @@ impl Pending {
             plan: None,
             patch: None,
             drafts: None,
+            prompt: None,
+            schema: None,
             at,
             begun: false,
             is_manual: kind == Kind::Run && settings.run == Run::Manual,
@@ -116,7 +124,14 @@ impl Pending {
                 pending.drafts = Some(session.dir.join(drafts::folder(session, question)));
                 pending.patch = Some(question.clone());
             }
+            Body::Advise(_) => {}
             _ => pending.details.push("It runs in a scratch copy of the project.".into()),
+        }
+        if kind == Kind::Advice
+            && settings.advisor == Advisor::Host
+            && let Some(prompt) = asking::prompt(session, &settings, &need.body)?
+        {
+            (pending.prompt, pending.schema) = (Some(format!("{SYSTEM}\n{}", prompt.text)), Some(prompt.schema()));
         }
         Ok(Some(pending))
     }
@@ -126,7 +141,7 @@ impl Pending {
         match (self.kind, response) {
             (Kind::Approval, Response::Decide(decision)) => self.check_decision(decision),
             (Kind::Question, Response::Answer(answers)) => self.check_answers(answers),
-            (Kind::Advice, Response::Patch(_) | Response::Decline) => Ok(()),
+            (Kind::Advice, Response::Advise(_) | Response::Decline) => Ok(()),
             (Kind::Run, Response::Allow | Response::Decline) | (_, Response::Pause | Response::Abort) => Ok(()),
             _ if self.is_manual => Err(Failure::new(
                 Exit::Refused,
@@ -200,7 +215,9 @@ pub fn describe(need: &Body) -> String {
         Body::Ask(questions) => questions.title.clone(),
         Body::Review(review) => review.title.clone(),
         Body::WantPatch(question) => question.title.clone(),
+        Body::Advise(request) => format!("Advice: {}", request.topic()),
         Body::Pin(PinJob { command: Some(command), .. }) => format!("Run `{command}`, and watch what it does"),
+        Body::Pin(job) if !job.examples.is_empty() => format!("Run {} again, from the advisor's inputs", job.path),
         Body::Pin(job) => format!("Run {} on generated inputs", job.path),
         Body::Judge(job) => {
             format!("Run the tests, and compare the old and new code of {}", count(job.changes.len(), "file"))

@@ -1,6 +1,7 @@
 //! What a session pinned, changed and left open.
 
 use refactor_schemas::code::Remark;
+use refactor_schemas::consulting::Tokens;
 use refactor_schemas::jobs::{JudgeJob, Tally, Verdict};
 use refactor_schemas::message::Body;
 use refactor_schemas::needs::{Item, Unit};
@@ -33,6 +34,26 @@ pub struct Changed {
     pub verdict: Verdict,
     /// For a change of behaviour, the calls and names that were ruled to differ as intended.
     pub intended: Vec<String>,
+}
+
+/// What the calls to a model have cost, the failed ones included.
+#[derive(Default, Serialize)]
+pub struct Spent {
+    pub calls: usize,
+    #[serde(flatten)]
+    pub tokens: Tokens,
+}
+
+impl Spent {
+    pub fn of(ledger: Ledger<'_>) -> Option<Self> {
+        let mut spent = Self::default();
+        for call in ledger.consultations() {
+            spent.calls += 1;
+            spent.tokens.input = spent.tokens.input.saturating_add(call.tokens.input);
+            spent.tokens.output = spent.tokens.output.saturating_add(call.tokens.output);
+        }
+        (spent.calls > 0).then_some(spent)
+    }
 }
 
 impl Summary {

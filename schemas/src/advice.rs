@@ -1,5 +1,7 @@
 //! Typed questions for an advisor, and its answers, which are untrusted.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +46,31 @@ pub struct Suggestion {
     pub evidence: String,
 }
 
+/// Lines that should become a function.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LineRange {
+    pub first_line: u32,
+    pub last_line: u32,
+    pub why: String,
+}
+
+/// Calls to make in order, for a search to start from.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Example {
+    pub calls: Vec<ExampleCall>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ExampleCall {
+    /// The dotted name of a function, class or method.
+    pub function: String,
+    /// Plain data, by parameter.
+    pub arguments: BTreeMap<String, serde_json::Value>,
+}
+
 /// Asks the advisor for a patch, and the person if the advisor has none.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -53,6 +80,9 @@ pub struct PatchQuestion {
     pub brief: Vec<String>,
     /// Where it applies. It may touch other files too.
     pub files: Vec<String>,
+    /// What an advisor is shown of those files.
+    #[serde(default)]
+    pub fragments: Vec<Target>,
     pub out_of_bounds: Vec<Target>,
     /// With any, the patch is to these failing tests and to nothing else. With none, it is to no test.
     pub tests: Vec<Difference>,

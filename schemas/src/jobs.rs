@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::advice::Example;
 use crate::change::FileChange;
 use crate::code::{Remark, Renamed, Target};
 
@@ -20,6 +21,9 @@ pub struct PinJob {
     /// Pin what this command does, for a file in a language that cannot be probed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
+    /// An advisor's inputs, for the search to start from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub examples: Vec<Example>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -3,6 +3,7 @@
 pub mod advice;
 pub mod change;
 pub mod code;
+pub mod consulting;
 mod digest;
 mod failure;
 pub mod jobs;

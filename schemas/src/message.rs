@@ -5,6 +5,7 @@ use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
 use crate::advice::{Patch, PatchQuestion};
+use crate::consulting::Consultation;
 use crate::jobs::{JudgeJob, Judgement, Net, PinJob, TestRun};
 use crate::needs::{
     Advice, AdviceRequest, Agenda, Answers, Decision, Done, Questions, Request, Review, Task, TestEdits, TestJob,
@@ -131,6 +132,8 @@ kinds! {
     "judgement" Judgement(Judgement),
     "test" Test(TestJob),
     "test_run" TestRun(TestRun),
+    // A call to a model, on the way to advice or a patch.
+    "consulted" Consulted(Consultation),
     // Any job may be allowed, declined or fail. So may a patch, but for the first.
     "consent" Consent(Nothing),
     "declined" Declined(Nothing),

@@ -7,9 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Failure;
-use crate::advice::{NameQuestion, Suggestion};
+use crate::advice::{Example, LineRange, NameQuestion, Suggestion};
 use crate::change::FileChange;
-use crate::code::{Refactoring, Renamed, Target};
+use crate::code::{Refactoring, Remark, Renamed, Target};
+use crate::consulting::Topic;
 use crate::jobs::Difference;
 
 /// A piece of a stage's work. It takes one iteration or several rounds, each with at most one write.
@@ -85,16 +86,24 @@ pub struct Answers {
     pub more: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+/// Asks for names if it has any, else for inputs if places were missed, else for ranges to extract.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub struct AdviceRequest {
     pub names: Vec<NameQuestion>,
+    /// The code in which to find ranges, or for which to find inputs.
+    pub fragments: Vec<Target>,
+    pub missed: Vec<Remark>,
+    /// What was said against earlier advice.
+    pub objections: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub struct Advice {
     pub suggestions: Vec<Suggestion>,
+    pub ranges: Vec<LineRange>,
+    pub examples: Vec<Example>,
 }
 
 /// Run the pinned tests and the project's own, on the project as it is.
@@ -189,6 +198,16 @@ impl Choice {
     }
 }
 
+impl AdviceRequest {
+    pub fn topic(&self) -> Topic {
+        match (self.names.is_empty(), self.missed.is_empty()) {
+            (false, _) => Topic::Names,
+            (true, false) => Topic::Inputs,
+            (true, true) => Topic::Ranges,
+        }
+    }
+}
+
 impl Answers {
     pub fn get(&self, id: &str) -> Option<&str> {
         self.values.get(id)?.as_deref()
@@ -208,6 +227,14 @@ impl Item {
 }
 
 impl Decision {
+    /// The note of a rejection that only carries the person's amendments over to a new plan.
+    pub const AS_AMENDED: &str = "as amended before the analysis was done again";
+
+    /// The person's words against what was shown.
+    pub fn objection(&self) -> Option<&String> {
+        self.note.as_ref().filter(|note| self.ruling == Ruling::Reject && *note != Self::AS_AMENDED)
+    }
+
     pub fn plain(ruling: Ruling) -> Self {
         Self { ruling, note: None, drop: Vec::new(), names: BTreeMap::new() }
     }

@@ -31,11 +31,23 @@ pub struct Scenario {
     pub names: BTreeMap<String, String>,
     /// The advisor's patches, as unified diffs, by a text in the title of the request.
     pub patches: BTreeMap<String, String>,
+    /// The replies of a model, where that is the advisor. The first that fits a prompt is given.
+    pub model: Vec<ModelReply>,
     /// The lab's replies. The first that fits a job is given.
     pub lab: Vec<LabReply>,
     /// Changes to the replies of the real stages. Each that fits is made.
     pub stage: Vec<StageReply>,
     pub step: Vec<Step>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ModelReply {
+    /// It fits only a prompt that has this text.
+    #[serde(default)]
+    pub when: String,
+    /// What the model writes, JSON or not.
+    pub text: String,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

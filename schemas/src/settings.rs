@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use toml::de::DeTable;
 
+use crate::consulting::{AdviceSettings, Advisor};
 use crate::needs::{Choice, parts};
 use crate::{Exit, Failure};
 
@@ -28,9 +29,10 @@ pub struct Settings {
     pub test_dir: String,
     pub interpreter: String,
     pub test_command: String,
-    pub advisor: String,
+    pub advisor: Advisor,
     pub resume_window: String,
     pub seed: u32,
+    pub advice: AdviceSettings,
     pub harness: Harness,
     /// The guidelines of each of the project's own steps, by its name.
     pub own_steps: BTreeMap<String, String>,
@@ -120,9 +122,10 @@ impl Default for Settings {
             test_dir: "tests".into(),
             interpreter: String::new(),
             test_command: String::new(),
-            advisor: "builtin".into(),
+            advisor: Advisor::Builtin,
             resume_window: "1h".into(),
             seed: 0,
+            advice: AdviceSettings::default(),
             harness: Harness::default(),
             own_steps: BTreeMap::new(),
         }
@@ -165,8 +168,6 @@ pub struct Vocabulary {
     pub frameworks: Vec<String>,
 }
 
-const NOT_BUILT: &[(&str, &[&str])] = &[("advisor", &["claude", "anthropic", "openai", "host"])];
-
 impl Vocabulary {
     /// With the own steps that `keys` define.
     pub fn knowing<'a>(&self, keys: impl IntoIterator<Item = &'a String>) -> Self {
@@ -186,7 +187,13 @@ impl Vocabulary {
                 ("change", "make one change of behaviour, which I describe"),
                 ("both", "make that change, then refactor the result"),
             ],
-            "advisor" => &[("builtin", "names from evidence in the code")],
+            "advisor" => &[
+                ("builtin", "names from evidence in the code"),
+                ("claude", "Claude Code, headless"),
+                ("anthropic", "Anthropic's API"),
+                ("openai", "OpenAI's API, or a compatible server"),
+                ("host", "the agent that drives the session"),
+            ],
             "run" => &[
                 ("sandbox", "freely, confined to a scratch copy"),
                 ("ask", "confined, and ask me before each run"),
@@ -264,11 +271,8 @@ impl Vocabulary {
         let words = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(typed);
         if let Some(word) = words.into_iter().find(|word| !choices.is_empty() && !choices.contains(word)) {
             let all = choices.join(", ");
-            return Err(if NOT_BUILT.iter().any(|(of, words)| *of == key && words.contains(&word.as_str())) {
-                format!("This version does not have `{word}` for `{key}`. It has: {all}.")
-            } else {
-                format!("`{word}` is not a value of `{key}`. The nearest is `{}` (of {all}).", nearest(&word, &choices))
-            });
+            let nearest = nearest(&word, &choices);
+            return Err(format!("`{word}` is not a value of `{key}`. The nearest is `{nearest}` (of {all})."));
         }
         let settings = Settings::with(&Given::from([(key.into(), value.clone())]))
             .map_err(|problem| format!("`{key}` cannot be {value}: {problem}."))?;
@@ -282,7 +286,7 @@ impl Vocabulary {
         if settings.window().is_zero() {
             return Err(format!("`resume_window` must be a length of time, such as `90m`, and is {value}."));
         }
-        Ok(())
+        settings.advice.check()
     }
 
     fn check_own_step(&self, name: &str, guidelines: &Value) -> Result<(), String> {
@@ -343,7 +347,12 @@ mod tests {
             ("\naproval = 'each'", "f:2: `aproval` is not a setting. The nearest is `approval`"),
             ("# é\r\n\r\nrun = 'sandbx'", "f:3: `sandbx` is not a value of `run`. The nearest is `sandbox`"),
             ("[harness]\n\nprotct = []", "f:3: `harness.protct` is not a setting. The nearest is `harness.protect`"),
-            ("advisor = 'host'", "f:1: This version does not have `host`"),
+            ("advisor = 'hots'", "f:1: `hots` is not a value of `advisor`. The nearest is `host`"),
+            ("[advice]\nurl = 'http://me:secret@127.0.0.1'", "f:2: `advice.url` must be"),
+            ("[advice]\nrules = '.env'", "f:2: `advice.rules` must be"),
+            ("[advice]\nrules = '../notes.md'", "f:2: `advice.rules` must be"),
+            ("[advice]\ntries = 0", "f:2: `advice.tries` must be"),
+            ("[advice]\ntimeout = 'long'", "f:2: `advice.timeout` must be"),
             ("seed = 'x'", "f:1: `seed` cannot be \"x\""),
             ("test_dir = '../t'", "f:1: `test_dir` must be a folder inside"),
             ("resume_window = 'soon'", "f:1: `resume_window` must be"),

@@ -2,11 +2,11 @@
 //! a need that has been met returns its journalled reply, and the first one that has not suspends the stage.
 
 use refactor_engine::Project;
-use refactor_schemas::advice::{NameQuestion, PatchQuestion, Suggestion};
+use refactor_schemas::advice::PatchQuestion;
 use refactor_schemas::change::FileChange;
 use refactor_schemas::jobs::{JudgeJob, Judgement, Net, PinJob};
 use refactor_schemas::message::Body;
-use refactor_schemas::needs::{AdviceRequest, Answers, Decision, Questions, Review, Task};
+use refactor_schemas::needs::{Advice, AdviceRequest, Answers, Decision, Questions, Review, Task};
 use refactor_schemas::{Digest, Exit, Failure};
 
 use crate::{Call, Reads};
@@ -78,9 +78,10 @@ impl<'a> Desk<'a> {
         }
     }
 
-    pub fn advise(&mut self, names: Vec<NameQuestion>) -> Result<&'a [Suggestion], Stop> {
-        match &self.need(Body::Advise(AdviceRequest { names }))?.reply {
-            Body::Advice(advice) => Ok(&advice.suggestions),
+    pub fn advise(&mut self, request: AdviceRequest) -> Result<Advice, Stop> {
+        match &self.need(Body::Advise(request))?.reply {
+            Body::Advice(advice) => Ok(advice.clone()),
+            Body::Declined(_) => Ok(Advice::default()),
             other => Err(misfit(other)),
         }
     }

@@ -5,6 +5,7 @@
 mod change;
 mod characterise;
 mod desk;
+mod objections;
 pub mod steps;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -115,9 +116,4 @@ fn left_open(what: String) -> Done {
 /// "1 file", "2 files".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// What a plan says about the note with which it was sent back.
-fn note_line(note: Option<&String>) -> Option<String> {
-    note.map(|note| format!("You noted: \"{note}\". The built-in advisor cannot read notes, so amend the items."))
 }

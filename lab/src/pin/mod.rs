@@ -1,6 +1,7 @@
 //! Builds the net for one file: search, choose, write, and run what was written.
 
 mod choose;
+mod examples;
 mod report;
 mod write;
 
@@ -67,6 +68,9 @@ impl Lab {
         let seed = self.seed.wrapping_add(job.attempt.into());
         let mut search = Search::new(&inputs, entries(description, job), goals.clone(), &bench.recipe.patches, seed);
         search.start_from(recording.cases.iter().filter_map(|case| inputs.adopted(case)));
+        let advised: Vec<_> = job.examples.iter().filter_map(|example| examples::case(&inputs, example)).collect();
+        let (usable, given) = (advised.len(), job.examples.len());
+        search.start_from(advised.into_iter());
         let halfway = Instant::now() + self.budget / 2;
         while !search.is_over(EFFORT) && Instant::now() < halfway {
             let proposals = search.propose();
@@ -86,6 +90,9 @@ impl Lab {
             seconds: start.elapsed().as_secs_f64(),
         };
         let mut net = Net::default();
+        if given > 0 {
+            net.notes.push(format!("The search began from the advisor's examples: {usable} of {given} fit the code."));
+        }
         if was_cut_short || bench.is_overdue() {
             let seconds = self.budget.as_secs();
             net.notes.push(format!(

@@ -134,13 +134,13 @@ pub struct Answer {
     /// Questions that get no answer are left open
     #[arg(value_name = "ID=VALUE", value_parser = pair, group = "how")]
     pub answers: Vec<(String, String)>,
-    /// Read a patch from a unified diff, or answers from a JSON object of ids and values
+    /// Read a unified diff, advice in JSON that fits the request's schema, or a JSON object of ids and values
     #[arg(long, group = "how")]
     pub file: Option<PathBuf>,
     /// Take the patch from the copies that you have edited
     #[arg(long, group = "how")]
     pub edited: bool,
-    /// Leave all the questions open, or give no patch
+    /// Leave all the questions open, or give no patch or advice
     #[arg(long, group = "how")]
     pub skip: bool,
 }

@@ -7,6 +7,7 @@ use console::Style;
 use refactor_schemas::message::Body;
 use refactor_schemas::session::State;
 use refactor_schemas::{Exit, Failure};
+use refactor_stages::count;
 use serde_json::{Value, json};
 
 use super::Context;
@@ -14,7 +15,7 @@ use crate::ledger::Ledger;
 use crate::mock::FOLDER;
 use crate::pending::Pending;
 use crate::screens::{self, Extent, Page};
-use crate::summary::Summary;
+use crate::summary::{Spent, Summary};
 use crate::{Session, survey};
 
 pub struct Output {
@@ -49,6 +50,7 @@ impl Output {
         let mut json = json!({
             "session": id, "session_dir": session.dir.to_string_lossy(), "state": state, "stage": ledger.stage(),
             "phase": phase.to_string(), "pending": pending, "earlier": ledger.survey(),
+            "tokens": Spent::of(ledger),
         });
         let mut page = standing_heading(session);
         if session.store.is_mid_write() {
@@ -74,6 +76,9 @@ impl Output {
                 page.append(screens::summary(&summary));
                 json["summary"] = json!(summary);
             }
+        }
+        if let Some(Spent { calls, tokens }) = Spent::of(ledger) {
+            page.line(&format!("The advisor has had {}: {tokens}.", count(calls, "call")));
         }
         Ok(Self::done(json, page))
     }

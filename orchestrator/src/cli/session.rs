@@ -96,9 +96,12 @@ fn decide(context: &Context, args: Approve, ruling: Ruling, note: Option<String>
 pub fn answer(context: &Context, args: Answer) -> Result<Output, Failure> {
     respond(context, &args.digest, |pending| {
         let values = match (pending.kind, args.file.map(|file| context.folder.join(file))) {
-            _ if args.edited => return Ok(Response::Patch(Offer::Drafts)),
-            (Kind::Advice, Some(file)) => return Ok(Response::Patch(Offer::File(file))),
+            _ if args.edited => return Ok(Response::Advise(Offer::Drafts)),
+            (Kind::Advice, Some(file)) => return Ok(Response::Advise(Offer::File(file))),
             (Kind::Advice, None) if args.skip => return Ok(Response::Decline),
+            (Kind::Advice, None) if pending.patch.is_none() => {
+                return Ok(Response::Advise(Offer::Names(args.answers.into_iter().collect())));
+            }
             (_, Some(file)) => answers_in(&file)?,
             (_, None) => args.answers.into_iter().map(|(id, value)| (id, Some(value))).collect(),
         };

@@ -77,7 +77,7 @@ fn open(context: &Context, targets: Vec<Target>, flags: &Given) -> Result<(Openi
     if !trust::is_trusted(root)?
         && let Some(notice) = config::withhold_untrusted(&mut given, flags)
     {
-        context.tell(notice);
+        context.tell(&notice);
     }
     given.extend(flags.clone());
     if targets.is_empty() {

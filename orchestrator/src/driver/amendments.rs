@@ -15,7 +15,7 @@ pub(super) fn for_plan(ledger: Ledger<'_>, review: &Review) -> Option<Decision> 
     let decision = Decision {
         drop: names.iter().filter(|(_, name)| name.is_none()).map(|(id, _)| id.clone()).collect(),
         names: names.into_iter().filter_map(|(id, name)| Some((id, name?))).collect(),
-        note: Some("as amended before the analysis was done again".into()),
+        note: Some(Decision::AS_AMENDED.into()),
         ..Decision::plain(Ruling::Reject)
     };
     decision.amends().then_some(decision)
@@ -38,7 +38,9 @@ fn lost(ledger: Ledger<'_>) -> Option<BTreeMap<String, Option<String>>> {
     let (mut asked, mut given, mut interrupted) = (None, Vec::new(), false);
     for message in ledger.messages().skip(usize::try_from(ledger.request()?).ok()?) {
         match &message.body {
-            Body::Advise(request) => asked = Some(request.names.as_slice()),
+            Body::Advise(request) if !request.names.is_empty() && request.objections.is_empty() => {
+                asked = Some(request.names.as_slice());
+            }
             body if interrupts(body) => interrupted = true,
             Body::Decision(decision) => {
                 interrupted = false;

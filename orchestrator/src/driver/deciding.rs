@@ -1,5 +1,6 @@
 //! Decisions: by the person, or by the rule that a setting stands for.
 
+use refactor_schemas::consulting::Advisor;
 use refactor_schemas::message::{Body, Party};
 use refactor_schemas::needs::{Answers, Decision, Ruling};
 use refactor_schemas::session::{Nothing, Voided};
@@ -74,7 +75,7 @@ impl Driver {
         let verified = ledger.frozen().is_some() && settings.approval == Approval::Verified;
         match &ledger.open_need()?.body {
             Body::Ask(_) if verified => Some(Response::Answer(Answers::default())),
-            Body::WantPatch(_) if verified => Some(Response::Decline),
+            Body::WantPatch(_) if verified && settings.advisor != Advisor::Host => Some(Response::Decline),
             Body::Review(review) if verified => {
                 let passes = ledger.proposal(review).is_none_or(Proposal::passes_by_rule);
                 Some(Response::Decide(Decision::plain(if passes { Ruling::Approve } else { Ruling::Skip })))
@@ -90,7 +91,7 @@ impl Driver {
         let (body, answers) = match response {
             Response::Decide(decision) => (Body::Decision(decision), self.ledger().phase().need()),
             Response::Answer(answers) => (Body::Answers(answers), self.ledger().phase().need()),
-            Response::Patch(offer) => (Body::Patch(self.persons_patch(&offer)?), self.ledger().phase().need()),
+            Response::Advise(offer) => (self.persons_advice(&offer)?, self.ledger().phase().need()),
             Response::Allow => (Body::Consent(Nothing {}), self.ledger().phase().need()),
             Response::Decline => (Body::Declined(Nothing {}), self.ledger().phase().need()),
             Response::Pause => (Body::Paused(Nothing {}), None),

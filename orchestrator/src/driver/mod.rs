@@ -1,5 +1,6 @@
 //! The driver performs the effect of each phase, and feeds what comes of it to the machine and the journal.
 
+mod advising;
 mod amendments;
 mod deciding;
 mod gates;
@@ -95,7 +96,8 @@ impl Driver {
             Phase::Briefing { at } => self.brief(at)?,
             Phase::Working { at } => self.halt_on_failure(|driver| driver.call_stage(at))?,
             Phase::Leaving { at } => self.halt_on_failure(|driver| driver.leave(at))?,
-            Phase::Advising { .. } | Phase::Running { .. } => self.serve()?,
+            Phase::Advising { .. } => self.advise()?,
+            Phase::Running { .. } => self.serve()?,
             Phase::Delegating { .. } => self.halt_on_failure(Self::serve)?,
             Phase::Writing { at, need, .. } => self.write(at, need)?,
         }

@@ -84,10 +84,6 @@ impl Driver {
         }
         let lab = &self.edges.lab;
         let draft = match &need.body {
-            Body::Advise(request) => {
-                Draft::new(Party::Advisor, &Body::Advice(self.edges.advisor.advise(&self.session.store.root, request)?))
-            }
-            Body::WantPatch(question) => Draft::new(Party::Advisor, &self.advisors_patch(question)?),
             Body::Task(task) => self.delegate(task, self.call(at, &settings))?,
             Body::Pin(job) => from_lab(lab.pin(&settings, job).map(Body::Net))?,
             Body::Judge(job) => from_lab(lab.judge(&settings, job).map(Body::Judgement))?,

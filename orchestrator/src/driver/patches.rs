@@ -1,15 +1,12 @@
 //! Getting a patch, from the advisor or from the person. Whoever gives it, it is read and checked in the same way.
 
-use std::fs;
-
 use refactor_schemas::advice::{Patch, PatchQuestion};
 use refactor_schemas::change::FileChange;
 use refactor_schemas::message::Body;
 use refactor_schemas::session::Nothing;
-use refactor_schemas::{Exit, Failure};
+use refactor_schemas::Failure;
 
-use super::{Driver, breach};
-use crate::edges::Offer;
+use super::Driver;
 use crate::patch::{self, drafts, unified};
 
 impl Driver {
@@ -24,16 +21,11 @@ impl Driver {
         })
     }
 
-    pub(super) fn persons_patch(&self, offer: &Offer) -> Result<Patch, Failure> {
-        let Some(Body::WantPatch(question)) = self.ledger().open_need().map(|need| &need.body) else {
-            return Err(breach("No patch was asked for.".into()));
-        };
-        let root = &self.session.store.root;
-        let changes = match offer {
-            Offer::File(file) => {
-                unified::read(root, &fs::read(root.join(file)).map_err(|error| Failure::io("read", file, &error))?)
-            }
-            Offer::Drafts => drafts::changes(&self.session, question),
+    /// Without a diff, it is in the copies.
+    pub(super) fn persons_patch(&self, question: &PatchQuestion, diff: Option<&[u8]>) -> Result<Patch, Failure> {
+        let changes = match diff {
+            Some(diff) => unified::read(&self.session.store.root, diff),
+            None => drafts::changes(&self.session, question),
         };
         self.checked(question, changes)
     }
@@ -42,9 +34,6 @@ impl Driver {
         let (root, earlier) = (&self.session.store.root, self.ledger().earlier());
         let patch =
             changes.and_then(|changes| patch::check(root, &earlier, question, &changes).map(|()| Patch { changes }));
-        patch.map_err(|problem| {
-            let next = "Nothing was judged or written. Correct the patch and give it again, or skip it.";
-            Failure::new(Exit::BadInput, format!("The patch cannot be used: {problem}."), next)
-        })
+        patch.map_err(|problem| patch::unusable(&problem))
     }
 }

@@ -74,15 +74,16 @@ impl Driver {
         if !self.session.is_local() {
             config::withhold_foreign(&mut all, project_file.as_deref())?;
             self.edges.person.tell(
-                "This session came with a copy of the project, so its open work is done again, and its `approval` \
-                 and `interpreter` are not used. `refactor resume --reconfigure --set KEY=VALUE` sets them.",
+                "This session came with a copy of the project, so its open work is done again, and its `approval`, \
+                 outside `advisor` and `interpreter` are not used. \
+                 `refactor resume --reconfigure --set KEY=VALUE` sets them.",
             );
         }
         for drift in config::drift(&self.session)? {
             let mut changes = drift.changes(self.opening()?)?;
             let is_trusted = project_file_is_trusted && drift.path.ends_with(PROJECT_FILE);
             if !is_trusted && let Some(notice) = config::withhold_untrusted(&mut changes, &overrides) {
-                self.edges.person.tell(notice);
+                self.edges.person.tell(&notice);
             }
             all.extend(changes);
         }

@@ -147,7 +147,8 @@ impl Flow {
     fn advising(at: &Spot, need: &u64, event: &Message) -> Outcome<Phase> {
         match (event.from, reply(event, need)) {
             (Advisor, Some(Body::Advice(_) | Body::Patch(_))) => Transition(at.home()),
-            // It has no patch, or none that can be used.
+            (Advisor, Some(Body::Consulted(_))) => Handled,
+            // It is the host, or it has no patch that can be used.
             (Advisor, Some(Body::Declined(_) | Body::Failed(_))) => {
                 Transition(Phase::Drafting { at: *at, need: *need })
             }
@@ -158,7 +159,7 @@ impl Flow {
     #[state(superstate = "suspended")]
     fn drafting(at: &Spot, need: &u64, event: &Message) -> Outcome<Phase> {
         match (event.from, reply(event, need)) {
-            (Person, Some(Body::Patch(_))) | (Person | Rule, Some(Body::Declined(_))) => Transition(at.home()),
+            (Person, Some(Body::Patch(_) | Body::Advice(_))) | (Person | Rule, Some(Body::Declined(_))) => Transition(at.home()),
             _ => Super,
         }
     }

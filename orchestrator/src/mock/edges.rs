@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use chrono::{DateTime, Utc};
+use refactor_advisors::model::{Reply, json_in};
+use refactor_advisors::prompt::Prompt;
 use refactor_lab::Detected;
 use refactor_languages::Language;
 use refactor_schemas::advice::{NameQuestion, PatchQuestion, Suggestion};
 use refactor_schemas::change::FileChange;
 use refactor_schemas::code::Remark;
+use refactor_schemas::consulting::{Tokens, Topic};
 use refactor_schemas::jobs::{JudgeJob, Judgement, Net, PinJob, TestRun, Verdict};
 use refactor_schemas::needs::{Advice, AdviceRequest, Answers, Decision, Ruling, TestJob};
 use refactor_schemas::scenario::{Job, LabReply, Scenario, StageReply};
@@ -20,7 +23,7 @@ use refactor_sessions::Store;
 use refactor_stages::{Call, Reads};
 use serde_json::{Value, json};
 
-use crate::edges::{Advisor, Edges, Offer, Person, Response, Runner, Stages};
+use crate::edges::{Advisor, Edges, Model, Offer, Person, Response, Runner, Stages};
 use crate::ledger::Ledger;
 use crate::pending::{Kind, Pending};
 use crate::survey;
@@ -44,6 +47,7 @@ pub fn script(edges: &mut Edges, scenario: &Rc<Scenario>, cues: Option<&Rc<Cues>
     edges.stages = Box::new(Rc::clone(scenario));
     edges.lab = Box::new(ScriptedLab { scenario: Rc::clone(scenario), root: store.root.clone() });
     edges.advisor = Box::new(Rc::clone(scenario));
+    edges.model = Box::new(Rc::clone(scenario));
     if let Some(cues) = cues {
         edges.person = Box::new(Rc::clone(cues));
         let (cues, store) = (Rc::clone(cues), store.clone());
@@ -89,7 +93,7 @@ pub(super) fn response_to(word: &str, pending: Option<&Pending>) -> Option<Respo
         ("skip", _) => Response::Decide(Decision::plain(Ruling::Skip)),
         ("pause", _) => Response::Pause,
         ("abort", _) => Response::Abort,
-        (_, Some(Kind::Advice)) => Response::Patch(Offer::File(
+        (_, Some(Kind::Advice)) => Response::Advise(Offer::File(
             word.strip_prefix("patch=").filter(|path| super::is_plain(path.as_ref()))?.into(),
         )),
         _ => {
@@ -133,11 +137,22 @@ impl Advisor for Rc<Scenario> {
             let name = self.names.get(&question.current)?.clone();
             Some(Suggestion { id: question.id.clone(), name, evidence: "the scenario suggests it".into() })
         };
-        Ok(Advice { suggestions: request.names.iter().filter_map(suggest).collect() })
+        Ok(Advice { suggestions: request.names.iter().filter_map(suggest).collect(), ..Advice::default() })
     }
 
     fn patch(&self, _: &Path, question: &PatchQuestion) -> Result<Option<String>, Failure> {
         Ok(self.patches.iter().find(|(words, _)| question.title.contains(*words)).map(|(_, diff)| diff.clone()))
+    }
+}
+
+impl Model for Rc<Scenario> {
+    fn destination(&self, _: &Settings, _: Topic) -> Result<String, Failure> {
+        Ok("a scripted model".into())
+    }
+
+    fn call(&self, _: &Settings, prompt: &Prompt) -> Reply {
+        let reply = self.model.iter().find(|reply| prompt.text.contains(&reply.when));
+        Reply { answer: json_in(reply.map_or(SCRIPTED, |reply| &reply.text)), tokens: Tokens::default() }
     }
 }
 

@@ -28,7 +28,8 @@ pub fn load(folder: &Path, name: &str) -> Result<Scenario, Failure> {
     base.names.extend(own.names);
     base.patches.extend(own.patches);
     let (lab, stage) = ([own.lab, base.lab].concat(), [base.stage, own.stage].concat());
-    Ok(Scenario { about: own.about, step: own.step, lab, stage, ..base })
+    let model = [own.model, base.model].concat();
+    Ok(Scenario { about: own.about, step: own.step, model, lab, stage, ..base })
 }
 
 /// The project as it begins.

@@ -11,6 +11,7 @@ use refactor_schemas::advice::PatchQuestion;
 use refactor_schemas::change::FileChange;
 use refactor_schemas::code::Target;
 use refactor_schemas::jobs::Difference;
+use refactor_schemas::{Exit, Failure};
 use refactor_stages::Earlier;
 
 use crate::config::PROJECT_FILE;
@@ -38,6 +39,11 @@ pub fn check(root: &Path, earlier: &Earlier, question: &PatchQuestion, changes: 
         }
     }
     Ok(())
+}
+
+pub fn unusable(problem: &str) -> Failure {
+    let next = "Nothing was judged or written. Correct the patch and give it again, or skip it.";
+    Failure::new(Exit::BadInput, format!("The patch cannot be used: {problem}."), next)
 }
 
 /// Everything around the failing tests must be as it was. A failure with no known file opens every test file.

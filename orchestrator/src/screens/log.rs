@@ -6,6 +6,7 @@ use refactor_schemas::needs::{Answers, Decision, Ruling};
 use refactor_stages::count;
 use serde::Serialize;
 
+use crate::asking;
 use crate::ledger::Ledger;
 use crate::pending::describe;
 
@@ -50,6 +51,8 @@ fn words(ledger: Ledger<'_>, message: &Message) -> Option<String> {
             let giver = if message.from == Party::Advisor { "the advisor " } else { "" };
             format!("{giver}gave a patch to {}: {}", count(patch.changes.len(), "file"), about())
         }
+        Body::Consulted(call) => asking::outcome(call),
+        Body::Advice(_) if message.from == Party::Person => format!("answered: {}", about()),
         Body::Declined(_) if message.from != Party::Advisor => format!("declined{by}: {}", about()),
         Body::Failed(failure) | Body::Halted(failure) => format!("failed: {}", failure.cause),
         Body::Written(write) => format!("wrote {}", write.paths().join(", ")),

@@ -33,7 +33,7 @@ impl Person for Terminal {
         let response = match pending.kind {
             Kind::Approval => review(pending),
             Kind::Question => ask(pending),
-            Kind::Advice => patch(pending),
+            Kind::Advice => advice(pending),
             Kind::Run => {
                 let options = [("Run it", Response::Allow), ("Do not run it", Response::Decline)];
                 menu("Run this code?", options.into_iter().chain(ways_out()).collect())
@@ -135,16 +135,16 @@ fn review(pending: &Pending) -> Prompted<Response> {
     }
 }
 
-fn patch(pending: &Pending) -> Prompted<Response> {
+fn advice(pending: &Pending) -> Prompted<Response> {
     super::request::where_to_edit(pending).say();
-    let options = vec![
-        ("I have edited the copies", Some(Response::Patch(Offer::Drafts))),
-        ("I have a diff in a file", None),
-        ("Skip", Some(Response::Decline)),
-        ("Pause", Some(Response::Pause)),
-    ];
-    match menu("Your patch", options)? {
-        Some(None) => Ok(Some(Response::Patch(Offer::File(input("Its path, from the project's root", "")?.into())))),
+    let edited = ("I have edited the copies", Some(Response::Advise(Offer::Drafts)));
+    let (prompt, mut options) = match pending.patch {
+        Some(_) => ("Your patch", vec![edited, ("I have a diff in a file", None)]),
+        None => ("Your advice", vec![("I have it in a JSON file", None)]),
+    };
+    options.extend([("Skip", Some(Response::Decline)), ("Pause", Some(Response::Pause))]);
+    match menu(prompt, options)? {
+        Some(None) => Ok(Some(Response::Advise(Offer::File(input("Its path, from the project's root", "")?.into())))),
         chosen => Ok(chosen.flatten()),
     }
 }

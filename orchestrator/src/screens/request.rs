@@ -23,6 +23,9 @@ pub fn request(pending: &Pending, extent: Extent) -> Page {
     let mut page = Page::default();
     page.heading(&format!("{} ({})", pending.summary, pending.at));
     pending.details.iter().for_each(|line| page.line(line));
+    if let (Some(prompt), Some(schema)) = (&pending.prompt, &pending.schema) {
+        page.line(&format!("\n{prompt}\nThe schema: {schema}"));
+    }
     let (included, left_out): (Vec<_>, Vec<_>) = pending.items.iter().partition(|item| item.left_out.is_none());
     // A result's diff shows what its items come to.
     if !included.is_empty() && (pending.diff.is_none() || extent == Extent::Whole) {
@@ -71,6 +74,9 @@ pub fn commands_for(pending: &Pending, program: &str) -> Page {
             if pending.questions.iter().all(|question| !question.required) {
                 command(format!("answer {digest} --skip"));
             }
+        }
+        Kind::Advice if pending.patch.is_none() => {
+            ["--file JSON", "--skip"].iter().for_each(|flag| command(format!("answer {digest} {flag}")));
         }
         Kind::Advice => {
             ["--edited", "--file PATCH", "--skip"].iter().for_each(|flag| command(format!("answer {digest} {flag}")));

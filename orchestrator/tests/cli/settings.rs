@@ -86,7 +86,7 @@ fn reconfiguring_adopts_the_change_and_voids_what_was_pending() {
 #[test]
 fn a_wrong_setting_is_named_before_anything_is_stored() {
     let project = Project::shop();
-    project.run("start shop.py --set advisor=host", 2).says("does not have `host`");
+    project.run("start shop.py --set advisor=hots", 2).says("The nearest is `host`");
     project.write("refactor.toml", "\ngranulrity = 'auto'\n");
     project
         .run("start shop.py", 2)

@@ -138,6 +138,7 @@ fn for_tests(judgement: &Judgement) -> PatchQuestion {
         title: "Patch: the tests that must follow the change".into(),
         brief: [vec![lead.into()], failures(&judgement.tests)].concat(),
         files,
+        fragments: tests.iter().filter_map(|it| it.test.clone()).collect(),
         tests,
         ..PatchQuestion::default()
     }

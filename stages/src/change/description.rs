@@ -73,9 +73,10 @@ fn described(desk: &Desk<'_>, what: String, places: &str, bounds: &str) -> Resul
             files.push(place.path.clone());
         }
     }
+    let fragments = places.clone();
     let places: Vec<_> = places.iter().map(ToString::to_string).collect();
     let brief = [what].into_iter().chain((!places.is_empty()).then(|| format!("It applies to {}.", places.join(", "))));
-    Ok(PatchQuestion { brief: brief.collect(), files, out_of_bounds, ..PatchQuestion::default() })
+    Ok(PatchQuestion { brief: brief.collect(), files, fragments, out_of_bounds, ..PatchQuestion::default() })
 }
 
 fn place(desk: &Desk<'_>, word: &str) -> Result<Target, String> {

@@ -10,15 +10,18 @@ pub use behaviour::ruled_intended;
 use plan::Plan;
 use refactor_engine::Batch;
 use refactor_languages::language_of;
+use refactor_schemas::advice::LineRange;
 use refactor_schemas::code::Refactoring;
 use refactor_schemas::jobs::{JudgeJob, Judgement, TestRun, Verdict};
-use refactor_schemas::needs::{Choice, Done, Item, Question, Questions, Review, Ruling, Scope, Task, Unit, parts};
+use refactor_schemas::needs::{AdviceRequest, Choice, Done, Item, Question, Questions, Review, Ruling, Scope, Task, Unit, parts};
 use refactor_schemas::settings::{self, Goal};
 use rounds::{MOST_ROUNDS, Round};
 
 use crate::desk::{Desk, Ran, Stop};
-use crate::steps::STEPS;
-use crate::{CHANGE, Call, count, left_open, note_line};
+use crate::objections::Objections;
+use crate::steps::extract::{Extract, advised};
+use crate::steps::{STEPS, Step};
+use crate::{CHANGE, Call, count, left_open};
 
 /// How much of a red run's output is shown.
 const OUTPUT_LINES: usize = 15;
@@ -59,13 +62,26 @@ pub(crate) fn refactor(desk: &mut Desk<'_>, unit: &Unit) -> Result<Done, Stop> {
         return Ok(left_open(format!("{unit}: stopped after {MOST_ROUNDS} rounds")));
     }
     let (mut round, mut open) = (Round::of(earlier, unit), Vec::new());
+    let (target, mut objections, mut rejected) = (earlier.follow(&unit.target), Objections::default(), None);
+    let mut ranges = advised_ranges(desk, unit, &objections)?;
     loop {
-        let candidates = round.fresh(desk.project, step.candidates(desk.project, &earlier.follow(&unit.target))?);
+        let mut found = step.candidates(desk.project, &target)?;
+        if !ranges.is_empty() {
+            found = advised::merged(desk.project, &target.path, &ranges, found);
+        }
+        let candidates = round.fresh(desk.project, found);
         if candidates.is_empty() {
             break;
         }
-        let mut plan = Plan::draft(desk, unit, candidates)?;
-        let why_not = carry_out(desk, unit, &mut plan, &round)?;
+        let mut plan = Plan::draft(desk, unit, candidates, &objections, rejected.take().as_ref())?;
+        let why_not = match carry_out(desk, unit, &mut plan, &round, &mut objections)? {
+            Unwritten::RanEmpty => None,
+            Unwritten::Because(reason) => Some(reason),
+            Unwritten::SentBack => {
+                (ranges, rejected) = (advised_ranges(desk, unit, &objections)?, Some(plan));
+                continue;
+            }
+        };
         open.extend(why_not.iter().map(|reason| format!("{unit}: {reason}")));
         open.extend(plan.items().iter().filter_map(Item::as_open));
         // A plan that has run empty makes room for the next few.
@@ -76,20 +92,45 @@ pub(crate) fn refactor(desk: &mut Desk<'_>, unit: &Unit) -> Result<Done, Stop> {
     Ok(Done { open, failure: None })
 }
 
-/// Returns only if nothing is to be written, with the reason unless the plan has simply run empty.
-fn carry_out(desk: &mut Desk<'_>, unit: &Unit, plan: &mut Plan, round: &Round) -> Result<Option<String>, Stop> {
+/// Only the first round asks, since an advisor could find something to extract for ever.
+fn advised_ranges(desk: &mut Desk<'_>, unit: &Unit, objections: &Objections) -> Result<Vec<LineRange>, Stop> {
+    let earlier = &desk.call.earlier;
+    let is_due = unit.step.as_deref() == Some(Extract.name()) && earlier.rounds_of(unit).next().is_none();
+    if !is_due || !objections.are_heard(desk) {
+        return Ok(Vec::new());
+    }
+    let fragments = advised::worth_asking_about(desk.project, &earlier.follow(&unit.target))?;
+    let request = AdviceRequest { fragments, objections: objections.lines(), ..AdviceRequest::default() };
+    Ok(if request.fragments.is_empty() { Vec::new() } else { desk.advise(request)?.ranges })
+}
+
+enum Unwritten {
+    RanEmpty,
+    /// With a note, for the advisor to try again.
+    SentBack,
+    Because(String),
+}
+
+/// Returns only if nothing is to be written.
+fn carry_out(
+    desk: &mut Desk<'_>,
+    unit: &Unit,
+    plan: &mut Plan,
+    round: &Round,
+    objections: &mut Objections,
+) -> Result<Unwritten, Stop> {
     let (mut note, mut approved, mut impossible) = (None, false, Vec::new());
     loop {
         let batch = plan.settle(desk)?;
         if batch.changes.is_empty() {
-            return Ok(None);
+            return Ok(Unwritten::RanEmpty);
         }
         let size = format!("{} in {}.", count(plan.refactorings().len(), "change"), count(batch.changes.len(), "file"));
         let (review, doubt) = if approved {
             let (job, judgement) = match judge(desk, plan, batch, &impossible)? {
                 Ran::Finished(job, judgement) => (job, judgement),
-                Ran::Failed(failure) => return Ok(Some(format!("it could not be judged. {failure}"))),
-                Ran::Declined => return Ok(Some("skipped, since it was not allowed to run".into())),
+                Ran::Failed(failure) => return Ok(Unwritten::Because(format!("it could not be judged. {failure}"))),
+                Ran::Declined => return Ok(Unwritten::Because("skipped, since it was not allowed to run".into())),
             };
             if let Some(reason) = stops(judgement) {
                 let path = judgement.counterexample.as_ref().map(|example| &example.path);
@@ -99,7 +140,7 @@ fn carry_out(desk: &mut Desk<'_>, unit: &Unit, plan: &mut Plan, round: &Round) -
                 let ruled_out = path.filter(|_| parts(chosen).any(|part| part == IMPOSSIBLE));
                 impossible.extend(ruled_out.cloned());
                 if !plan.drop(parts(chosen)) && ruled_out.is_none() {
-                    return Ok(Some(format!("stopped, because {reason}")));
+                    return Ok(Unwritten::Because(format!("stopped, because {reason}")));
                 }
                 continue;
             }
@@ -115,7 +156,7 @@ fn carry_out(desk: &mut Desk<'_>, unit: &Unit, plan: &mut Plan, round: &Round) -
             (review, doubt(judgement))
         } else {
             let next = "Next, they are made and judged in a scratch copy. Nothing is written yet.".into();
-            let details = [size, next].into_iter().chain(note_line(note)).collect();
+            let details = [size, next].into_iter().chain(objections.on(desk, note)).collect();
             (Review { title: format!("Plan: {unit}"), details, items: plan.items(), ..Review::default() }, None)
         };
         let decision = desk.review(review)?;
@@ -123,8 +164,9 @@ fn carry_out(desk: &mut Desk<'_>, unit: &Unit, plan: &mut Plan, round: &Round) -
         decision.names.iter().for_each(|(id, name)| plan.name(id, name));
         note = decision.note.as_ref();
         match decision.ruling {
-            Ruling::Skip => return Ok(Some(doubt.map_or("skipped".into(), |why| format!("skipped; unproven: {why}")))),
+            Ruling::Skip => return Ok(Unwritten::Because(doubt.map_or("skipped".into(), |why| format!("skipped; unproven: {why}")))),
             Ruling::Approve => approved = true,
+            Ruling::Reject if objections.raise(desk, decision, &plan.items()) => return Ok(Unwritten::SentBack),
             Ruling::Reject => approved &= decision.amends(),
         }
     }

@@ -34,7 +34,8 @@ pub(super) fn step(desk: &mut Desk<'_>, unit: &Unit) -> Result<Done, Stop> {
         Failure::new(Exit::BadInput, format!("There is no step `{name}`."), "Begin again with `refactor start --new`.")
     })?;
     let brief = guidelines.trim().lines().chain(["Behaviour must stay the same."]).map(String::from).collect();
-    let question = PatchQuestion { brief, files: vec![unit.target.path.clone()], ..PatchQuestion::default() };
+    let (files, fragments) = (vec![unit.target.path.clone()], vec![call.earlier.follow(&unit.target)]);
+    let question = PatchQuestion { brief, files, fragments, ..PatchQuestion::default() };
     carry_out(desk, unit, question, |desk, changes| {
         let (changes, pinned) = (changes.to_vec(), call.earlier.pinned.clone());
         Ok(weigh(desk.judge(JudgeJob { changes, pinned, by_patch: true, ..JudgeJob::default() })?))

@@ -3,10 +3,11 @@
 use refactor_engine::Batch;
 use refactor_schemas::advice::Subject;
 use refactor_schemas::code::{Refactoring, Remark};
-use refactor_schemas::needs::{Item, Question, Questions, Unit};
+use refactor_schemas::needs::{AdviceRequest, Item, Question, Questions, Unit};
 
 use crate::count;
 use crate::desk::{Desk, Stop};
+use crate::objections::Objections;
 use crate::steps::{Candidate, STEPS};
 
 pub(super) struct Plan {
@@ -20,6 +21,7 @@ struct Entry {
     state: State,
 }
 
+#[derive(Clone)]
 enum State {
     Unnamed,
     /// A name that the person typed has no evidence.
@@ -38,13 +40,22 @@ enum State {
 }
 
 impl Plan {
-    /// Takes the advisor's names, and asks the person about the rest.
-    pub fn draft(desk: &mut Desk<'_>, unit: &Unit, mut candidates: Vec<Candidate>) -> Result<Self, Stop> {
+    /// Takes the advisor's names, and asks the person about the rest. What the person settled in a plan that they then
+    /// `rejected` holds for this one.
+    pub fn draft(
+        desk: &mut Desk<'_>,
+        unit: &Unit,
+        mut candidates: Vec<Candidate>,
+        objections: &Objections,
+        rejected: Option<&Self>,
+    ) -> Result<Self, Stop> {
+        let settled = |candidate: &Candidate| rejected?.settled(candidate);
         let most = STEPS.iter().find(|it| Some(it.name()) == unit.step.as_deref()).and_then(|it| it.most_at_once());
         candidates.truncate(most.unwrap_or(usize::MAX));
         let possible = candidates.iter().filter(|candidate| candidate.refusal.is_none() && candidate.takes_name());
-        let questions: Vec<_> = possible.map(|candidate| candidate.question.clone()).collect();
-        let suggestions = if questions.is_empty() { Vec::new() } else { desk.advise(questions)?.to_vec() };
+        let names = possible.filter(|it| settled(it).is_none()).map(|it| it.question.clone()).collect();
+        let request = AdviceRequest { names, objections: objections.lines(), ..AdviceRequest::default() };
+        let suggestions = if request.names.is_empty() { Vec::new() } else { desk.advise(request)?.suggestions };
         let entry = |candidate: Candidate| {
             let state = match (&candidate.refusal, suggestions.iter().find(|it| it.id == candidate.question.id)) {
                 (Some(refusal), _) => State::Impossible(refusal.clone()),
@@ -54,15 +65,26 @@ impl Plan {
                 (None, None) if candidate.takes_name() => State::Unnamed,
                 (None, None) => State::Named { name: String::new(), evidence: Some(String::new()), places: 0 },
             };
-            Entry { candidate, state }
+            Entry { state: settled(&candidate).unwrap_or(state), candidate }
         };
         let entries = candidates.into_iter().map(entry).collect();
         let mut plan = Self { title: format!("Questions: {unit}"), entries, goes_on: most.is_some() };
         let unnamed = plan.entries.iter().filter(|entry| matches!(entry.state, State::Unnamed));
-        let list: Vec<Question> = unnamed.map(Entry::question).collect();
+        let is_new = |entry: &&Entry| rejected.is_none_or(|plan| plan.state_of(&entry.candidate).is_none());
+        let list: Vec<Question> = unnamed.filter(is_new).map(Entry::question).collect();
         let lead = format!("The code does not show a good name for {}.", count(list.len(), "item"));
         plan.ask(desk, lead, list)?;
         Ok(plan)
+    }
+
+    /// Ids may have shifted.
+    fn state_of(&self, candidate: &Candidate) -> Option<&State> {
+        let is_same = |entry: &&Entry| entry.candidate.refactoring("") == candidate.refactoring("");
+        self.entries.iter().find(is_same).map(|entry| &entry.state)
+    }
+
+    fn settled(&self, candidate: &Candidate) -> Option<State> {
+        self.state_of(candidate).filter(|it| matches!(it, State::Dropped | State::Named { evidence: None, .. })).cloned()
     }
 
     fn ask(&mut self, desk: &mut Desk<'_>, lead: String, list: Vec<Question>) -> Result<(), Stop> {

@@ -4,17 +4,20 @@ use refactor_engine::{Kind, Role, apply_all, check};
 use refactor_schemas::advice::NameQuestion;
 use refactor_schemas::code::{NewPath, Refactoring, Target};
 use refactor_schemas::jobs::JudgeJob;
-use refactor_schemas::needs::{Item, Review, Ruling};
+use refactor_schemas::needs::{AdviceRequest, Item, Review, Ruling};
 
 use crate::change::{doubt, stops};
 use crate::desk::{Desk, Ran, Stop};
 use crate::steps::{Candidate, STEPS};
-use crate::{count, note_line};
+use crate::count;
+use crate::objections::Objections;
 
 pub(super) struct Edit {
     item: Item,
     refactoring: Refactoring,
     name: String,
+    /// While the name is the advisor's to give.
+    question: Option<NameQuestion>,
 }
 
 fn candidates(desk: &Desk<'_>, step: &str, target: &Target) -> Result<Vec<Candidate>, Stop> {
@@ -23,7 +26,7 @@ fn candidates(desk: &Desk<'_>, step: &str, target: &Target) -> Result<Vec<Candid
 }
 
 /// A parameter where one can be added, and else Feathers' Extract and Override Call.
-pub(super) fn seams(desk: &Desk<'_>, target: &Target) -> Result<Vec<(NameQuestion, Edit)>, Stop> {
+pub(super) fn seams(desk: &Desk<'_>, target: &Target) -> Result<Vec<Edit>, Stop> {
     let seam = |candidate: Candidate| {
         let (at, current) = (candidate.question.at.clone(), &candidate.question.current);
         if candidate.refusal.is_none() {
@@ -32,13 +35,13 @@ pub(super) fn seams(desk: &Desk<'_>, target: &Target) -> Result<Vec<(NameQuestio
         let name = format!("call_{}", refactor_engine::words_of(current).join("_"));
         let refactoring = Refactoring::Override { at, name: name.clone() };
         check(desk.project, &refactoring).ok()?;
-        let (question, edit) = Edit::of(&candidate, format!("a method for `{current}`, which a test can override"));
-        Some((question, Edit { refactoring, name, ..edit }))
+        let edit = Edit::of(&candidate, format!("a method for `{current}`, which a test can override"));
+        Some(Edit { refactoring, name, question: None, ..edit })
     };
     Ok(candidates(desk, "dependencies", target)?.into_iter().filter_map(seam).collect())
 }
 
-pub(super) fn pieces(desk: &Desk<'_>, target: &Target) -> Result<Vec<(NameQuestion, Edit)>, Stop> {
+pub(super) fn pieces(desk: &Desk<'_>, target: &Target) -> Result<Vec<Edit>, Stop> {
     let piece =
         |it: &Candidate| Edit::of(it, format!("a function of {}", count(it.question.code.lines().count(), "line")));
     Ok(candidates(desk, "extract", target)?.iter().filter(|it| it.refusal.is_none()).map(piece).collect())
@@ -54,28 +57,31 @@ pub(super) fn wraps(desk: &Desk<'_>, target: &Target, new_path: NewPath) -> Resu
             let (at, id) = (name.place(), name.parent().dotted_name());
             let what = format!("{}:{} `{id}` behind a switch", at.path, at.line);
             let item = Item { id, what, why: Vec::new(), takes_name: false, left_out: None };
-            edits.push(Edit { item, refactoring: Refactoring::Wrap { at, new_path }, name: String::new() });
+            edits.push(Edit { item, refactoring: Refactoring::Wrap { at, new_path }, name: String::new(), question: None });
         }
     }
     Ok(edits)
 }
 
-/// With the advisor's names, made public, since tests call nothing else.
-pub(super) fn named(desk: &mut Desk<'_>, edits: Vec<(NameQuestion, Edit)>) -> Result<Vec<Edit>, Stop> {
-    let (questions, mut edits): (Vec<_>, Vec<_>) = edits.into_iter().unzip();
-    for suggestion in desk.advise(questions)? {
-        let fitting = edits.iter_mut().filter(|edit| edit.item.id == suggestion.id && edit.name.is_empty());
-        fitting.for_each(|edit| edit.name = suggestion.name.trim_start_matches('_').into());
+/// Takes the advisor's names, made public, since tests call nothing else.
+fn name(desk: &mut Desk<'_>, edits: &mut [Edit], objections: &Objections) -> Result<(), Stop> {
+    let names = edits.iter().filter_map(|edit| edit.question.clone()).collect();
+    let request = AdviceRequest { names, objections: objections.lines(), ..AdviceRequest::default() };
+    if !request.names.is_empty() {
+        for suggestion in desk.advise(request)?.suggestions {
+            let fitting = edits.iter_mut().filter(|edit| edit.item.id == suggestion.id && edit.question.is_some());
+            fitting.for_each(|edit| edit.name = suggestion.name.trim_start_matches('_').into());
+        }
     }
-    Ok(edits)
+    Ok(())
 }
 
 impl Edit {
-    fn of(candidate: &Candidate, what: String) -> (NameQuestion, Self) {
+    fn of(candidate: &Candidate, what: String) -> Self {
         let NameQuestion { id, at, .. } = &candidate.question;
         let what = format!("{}:{} {what}", at.path, at.line);
         let item = Item { id: id.clone(), what, why: vec![candidate.why.clone()], takes_name: true, left_out: None };
-        (candidate.question.clone(), Self { item, refactoring: candidate.refactoring(""), name: String::new() })
+        Self { item, refactoring: candidate.refactoring(""), name: String::new(), question: Some(candidate.question.clone()) }
     }
 
     fn shown(&self) -> Item {
@@ -91,7 +97,8 @@ impl Edit {
 
 /// Returns only if nothing is to be written, with the reason. After a write that `goes_on`, the unit is pinned.
 pub(super) fn offer(desk: &mut Desk<'_>, subject: &str, mut edits: Vec<Edit>, goes_on: bool) -> Result<String, Stop> {
-    let (mut note, mut approved) = (None, false);
+    let (mut note, mut approved, mut objections) = (None, false, Objections::default());
+    name(desk, &mut edits, &objections)?;
     loop {
         let mut items: Vec<_> = edits.iter().map(Edit::shown).collect();
         let included = edits.iter().zip(&items).filter(|(_, item)| item.left_out.is_none());
@@ -104,7 +111,7 @@ pub(super) fn offer(desk: &mut Desk<'_>, subject: &str, mut edits: Vec<Edit>, go
         if !approved {
             let warning = "No net covers these edits. Next, they are judged in a scratch copy, as far as that can be.";
             review.title = format!("Plan: {subject}");
-            review.details = [warning.into()].into_iter().chain(note_line(note)).collect();
+            review.details = [warning.into()].into_iter().chain(objections.on(desk, note)).collect();
         } else if batch.changes.is_empty() {
             return Ok("no edit was left".into());
         } else {
@@ -124,10 +131,10 @@ pub(super) fn offer(desk: &mut Desk<'_>, subject: &str, mut edits: Vec<Edit>, go
             review =
                 Review { title: format!("Result: {subject}"), result_of: Some(job), goes_on, carried_over, ..review };
         }
-        let decision = desk.review(review)?;
+        let decision = desk.review(review.clone())?;
         for edit in &mut edits {
             if let Some(name) = decision.names.get(&edit.item.id) {
-                (edit.name, edit.item.left_out) = (name.clone(), None);
+                (edit.name, edit.item.left_out, edit.question) = (name.clone(), None, None);
             }
             if decision.drop.contains(&edit.item.id) {
                 edit.item.left_out = Some("dropped".into());
@@ -137,6 +144,10 @@ pub(super) fn offer(desk: &mut Desk<'_>, subject: &str, mut edits: Vec<Edit>, go
         match decision.ruling {
             Ruling::Skip => return Ok(why_not),
             Ruling::Approve => approved = true,
+            Ruling::Reject if objections.raise(desk, decision, &review.items) => {
+                approved = false;
+                name(desk, &mut edits, &objections)?;
+            }
             Ruling::Reject => approved &= decision.amends(),
         }
     }

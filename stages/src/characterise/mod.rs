@@ -2,6 +2,7 @@
 
 mod analysis;
 mod edits;
+mod examples;
 mod program;
 mod stand_ins;
 mod ways;
@@ -14,7 +15,8 @@ use refactor_schemas::settings::Granularity;
 use refactor_schemas::{Exit, Failure};
 
 use crate::desk::{Desk, Ran, Stop};
-use crate::{Earlier, left_open, note_line};
+use crate::objections::Objections;
+use crate::{Earlier, left_open};
 
 pub(crate) fn agenda(desk: &mut Desk<'_>) -> Result<Vec<Unit>, Stop> {
     let (call, mut units) = (desk.call, Vec::new());
@@ -66,6 +68,7 @@ pub(crate) fn pin(desk: &mut Desk<'_>, unit: &Unit) -> Result<Done, Stop> {
     }
     let fragments = refactor_engine::fragments(desk.project, target)?;
     let (mut dropped, mut attempt, mut note, mut approved) = (Vec::new(), 0, None, false);
+    let mut objections = Objections::default();
     loop {
         let (items, kept) = analysis::items(&fragments, &dropped);
         if kept.is_empty() && !dropped.is_empty() {
@@ -73,8 +76,10 @@ pub(crate) fn pin(desk: &mut Desk<'_>, unit: &Unit) -> Result<Done, Stop> {
         }
         let review = if approved {
             let symbols = with_pieces(symbols(target, &kept, !dropped.is_empty()), &desk.call.earlier, unit);
-            match desk.pin(PinJob { path: target.path.clone(), symbols, attempt, command: None })? {
+            let wanted = PinJob { path: target.path.clone(), symbols, attempt, ..PinJob::default() };
+            match desk.pin(wanted.clone())? {
                 Ran::Finished(job, net) if net.green_twice && !net.tests.is_empty() => {
+                    let (job, net) = examples::better_net(desk, &kept, &wanted, net, &objections)?.unwrap_or((job, net));
                     ways::offer_to_split(desk, target, net)?;
                     result(target, items, job)
                 }
@@ -83,10 +88,11 @@ pub(crate) fn pin(desk: &mut Desk<'_>, unit: &Unit) -> Result<Done, Stop> {
                 Ran::Declined => return Ok(skipped(target)),
             }
         } else {
-            let details = analysis::summary(&kept).into_iter().chain(note_line(note)).collect();
+            let details = analysis::summary(&kept).into_iter().chain(objections.on(desk, note)).collect();
             Review { title: format!("Plan: pin {target}"), details, items, ..Review::default() }
         };
         let decision = desk.review(review)?;
+        objections.raise(desk, decision, &[]);
         dropped.extend(&decision.drop);
         note = decision.note.as_ref();
         match decision.ruling {

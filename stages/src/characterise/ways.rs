@@ -5,7 +5,7 @@ use refactor_schemas::jobs::Net;
 use refactor_schemas::needs::{Choice, Done, Question, Questions};
 use refactor_schemas::{Exit, Failure};
 
-use super::edits::{self, named, offer};
+use super::edits::{self, offer};
 use crate::count;
 use crate::desk::{Desk, Stop};
 
@@ -31,8 +31,8 @@ pub(super) fn without_net(desk: &mut Desk<'_>, target: &Target, failure: Failure
         ways.retain(|(way, _)| !(*way == "seam" && seams.is_empty() || *way == "extract" && pieces.is_empty()));
         let (subject, edits, goes_on) =
             match choose(desk, format!("No net for {target}"), &details, "way", &ways, "stop")? {
-                "seam" => ("seams in", named(desk, seams)?, true),
-                "extract" => ("pieces of", named(desk, pieces)?, true),
+                "seam" => ("seams in", seams, true),
+                "extract" => ("pieces of", pieces, true),
                 "wrap" => ("wrap", edits::wraps(desk, target, NewPath::Undecided)?, false),
                 "ask" => {
                     let new_path = ask_new_path(desk, target)?;
@@ -68,7 +68,6 @@ pub(super) fn offer_to_split(desk: &mut Desk<'_>, target: &Target, net: &Net) ->
         if !pieces.is_empty()
             && choose(desk, format!("Too large to pin whole: {part}"), &[lead], "way", &ways, "keep")? == "extract"
         {
-            let pieces = named(desk, pieces)?;
             offer(desk, &format!("pieces of {part}"), pieces, true)?;
         }
     }

@@ -1,7 +1,7 @@
 //! The steps of a refactoring. Each finds what it would change, and asks for the names.
 
 mod dependencies;
-mod extract;
+pub(crate) mod extract;
 mod flatten;
 mod magic_numbers;
 mod naming;

@@ -1,5 +1,7 @@
 //! The parts of complex functions that would stand well on their own.
 
+pub(crate) mod advised;
+
 use refactor_engine::{Kind, Lines, Node, Project, complexity, good_ranges};
 use refactor_schemas::Failure;
 use refactor_schemas::advice::Subject;
@@ -31,7 +33,6 @@ impl Step for Extract {
 }
 
 fn candidate(function: Node, lines: &Lines) -> Candidate {
-    let (file, first_line, last_line) = (function.file, lines.first.line(), lines.last_line);
     let listed = |names: &[&str]| if names.is_empty() { "nothing".into() } else { format!("`{}`", names.join("`, `")) };
     let why = format!(
         "takes {} out of `{}`, whose complexity is {}; needs {} and gives {}",
@@ -41,9 +42,14 @@ fn candidate(function: Node, lines: &Lines) -> Candidate {
         listed(&lines.parameters),
         listed(&lines.results),
     );
+    of_lines(lines.first, lines.last_line, why)
+}
+
+fn of_lines(first: Node, last_line: u32, why: String) -> Candidate {
+    let (file, first_line) = (first.file, first.line());
     let extract = Refactoring::Extract { path: file.path.clone(), first_line, last_line, name: String::new() };
-    let mut candidate = Candidate::new(Subject::Lines, lines.first, extract, why);
-    let indent = &file.line(first_line)[..candidate.question.at.column as usize - 1];
+    let mut candidate = Candidate::new(Subject::Lines, first, extract, why);
+    let indent: &String = &file.line(first_line).chars().take(candidate.question.at.column as usize - 1).collect();
     let code = (first_line..=last_line).map(|line| file.line(line).strip_prefix(indent).unwrap_or(file.line(line)));
     candidate.question.code = code.collect::<Vec<_>>().join("\n");
     candidate
