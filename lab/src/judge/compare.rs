@@ -301,12 +301,19 @@ impl Pair<'_> {
             tried.borrow_mut().push(case.clone());
             self.translated(case)
         };
-        for (mutants, most_work) in [(introduced, WORK_ON_MUTANTS), (carried, 0)] {
+        let mut hunt = |mutants: Vec<(usize, bool)>, most_work| {
             let hunt = Hunt { bench: &self.new, view: View::Strict, most_work, one_in: 100_000 };
-            let killers =
-                hunt.run(mutants.iter().map(|(mutant, _): &(usize, bool)| *mutant).collect(), &known, search, &adapt);
-            evidence.noticed.extend(killers.keys());
-        }
+            hunt.run(mutants.into_iter().map(|(mutant, _)| mutant).collect(), &known, search, &adapt).into_keys()
+        };
+        evidence.noticed.extend(hunt(introduced, WORK_ON_MUTANTS).chain(hunt(carried.clone(), 0)));
+        // What the edit only carried over needs more work just where nothing has shown what its statement does.
+        let seen: BTreeSet<_> = evidence.noticed.iter().map(|mutant| edit.mutants[*mutant].statement).collect();
+        let is_unseen = |(mutant, _): &(usize, bool)| {
+            let statement = edit.mutants[*mutant].statement;
+            !seen.contains(&statement) && evidence.runs(statement, edit) > 0 && !edit.sites[statement].at_import
+        };
+        let unseen = carried.into_iter().filter(is_unseen).collect();
+        evidence.noticed.extend(hunt(unseen, WORK_ON_MUTANTS));
         tried.into_inner()
     }
 }
