@@ -1,5 +1,6 @@
 //! Makes cases, varies them and simplifies them, from a probe's description alone.
 
+mod aimed;
 mod cases;
 mod lessons;
 mod scalars;

@@ -7,7 +7,7 @@ use super::cases::settle_passing;
 use super::walk::Spot;
 use super::{Inputs, Making};
 
-const MOST_STEPS: usize = 60;
+pub(super) const MOST_STEPS: usize = 60;
 const MOST_ITEMS: usize = 14;
 const LONGEST_TEXT: usize = 200;
 const MOST_PLACES: usize = 3;

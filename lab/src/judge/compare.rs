@@ -188,7 +188,9 @@ impl Pair<'_> {
             None if shows_behaviour => {
                 evidence.inputs += 1;
                 evidence.count(&old.hits, &new.hits);
-                if let Some(site) = edit.parting(&old.hits, &new.hits) {
+                if let Some(parting) = edit.parting(&old.hits, &new.hits) {
+                    let site = &edit.sites[parting];
+                    search.suspects.insert(parting);
                     evidence.doubt("The versions take different paths, though no input showed it outside", || {
                         format!(": only one runs {}:{} for\n{}", site.path, site.line, spelt())
                     });
@@ -209,7 +211,7 @@ impl Pair<'_> {
                 self.confirm(&proposal.case, search.inputs, edit, evidence)?;
             }
             Some(_) if shows_behaviour => {
-                evidence.doubt("Some inputs gave results that could not be repeated.", String::new)
+                evidence.doubt("Some inputs gave results that could not be repeated", || ".".into())
             }
             Some(_) if matches!(old.end, End::Misuse(_)) && old.steps > 0 && new.end == End::Finished => {
                 evidence.doubt("An input that the old code failed on for its types is now accepted", || {
@@ -275,7 +277,7 @@ impl Pair<'_> {
                     Some(Counterexample { code, before: shown(before), after: shown(after), path });
             }
             _ => {
-                evidence.replays = MOST_REPLAYS;
+                evidence.replays += MOST_REPLAYS / 4;
                 evidence.doubt("Some inputs gave results that could not be repeated", || {
                     format!(", such as:\n{}", self.spelt(&small).unwrap_or_default())
                 });

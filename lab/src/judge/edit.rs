@@ -83,15 +83,16 @@ impl Edit {
     }
 
     /// An unchanged statement that one input ran in only one version, though both entered its function.
-    pub fn parting(&self, old: &Hits, new: &Hits) -> Option<&Site> {
+    pub fn parting(&self, old: &Hits, new: &Hits) -> Option<usize> {
         let [old, new] = [old, new].map(|hits| hits.iter().map(|(site, _)| *site).collect::<HashSet<_>>());
         let is_entered = |hits: &HashSet<usize>, offset: usize, function: &String| {
             hits.iter().any(|site| self.sites[site + offset].function == *function)
         };
         let parted = self.twins.iter().filter(|(before, after)| old.contains(before) != new.contains(after));
-        parted
-            .map(|(_, after)| &self.sites[*after])
-            .find(|site| is_entered(&old, self.first_old, &site.function) && is_entered(&new, 0, &site.function))
+        parted.map(|(_, after)| *after).find(|site| {
+            let function = &self.sites[*site].function;
+            is_entered(&old, self.first_old, function) && is_entered(&new, 0, function)
+        })
     }
 
     /// The names that other files should be driven for: the indirect ones, and functions with changes not yet run.

@@ -48,6 +48,17 @@ impl Corpus {
         self.holders.contains_key(&Feature { site, times: 0, standing: Standing::OnGoal })
     }
 
+    pub fn has_met(&self, site: usize) -> bool {
+        self.frequency.contains_key(&site)
+    }
+
+    /// A case that runs this site. The later ones are the cheaper, or go further.
+    pub fn through(&self, site: usize, chance: &mut Rng) -> Option<&Case> {
+        let holders: Vec<_> = self.found.iter().filter(|found| found.sites.contains(&site)).collect();
+        let index = chance.choice(0..holders.len()).max(chance.choice(0..holders.len()))?;
+        Some(&holders[index].case)
+    }
+
     /// The holder of a rare feature, of good standing if one comes up.
     pub fn parent(&self, chance: &mut Rng) -> Option<&Case> {
         let drawn: Vec<_> = (0..4).filter_map(|_| chance.choice(&self.features)).collect();

@@ -1,6 +1,7 @@
 //! The coverage-guided search. It proposes cases in fixed rounds and learns from them in order, so a seed always
 //! gives the same result. Its caller runs them.
 
+mod aim;
 mod corpus;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
@@ -72,6 +73,8 @@ pub struct Search<'a> {
     pub inputs: &'a Inputs<'a>,
     entries: Vec<&'a Entry>,
     goals: BTreeSet<usize>,
+    /// Sites that deserve more inputs though they have been reached.
+    pub suspects: BTreeSet<usize>,
     base: &'a [Patch],
     chance: Rng,
     records: BTreeMap<String, Record>,
@@ -97,6 +100,7 @@ impl<'a> Search<'a> {
             inputs,
             entries,
             goals,
+            suspects: BTreeSet::new(),
             base,
             chance: Rng::with_seed(seed),
             records: BTreeMap::new(),
@@ -113,7 +117,7 @@ impl<'a> Search<'a> {
     }
 
     fn is_done(&self) -> bool {
-        self.goals.iter().all(|site| self.corpus.has_reached(*site))
+        self.suspects.is_empty() && self.goals.iter().all(|site| self.corpus.has_reached(*site))
     }
 
     pub fn is_over(&self, effort: Effort) -> bool {
@@ -131,6 +135,10 @@ impl<'a> Search<'a> {
         }
         let from_waiting = self.waiting.len().min(CASES_A_ROUND / 2);
         let mut cases: Vec<_> = self.waiting.drain(..from_waiting).collect();
+        let open = self.goals.iter().filter(|site| !self.corpus.has_reached(**site));
+        let open: Vec<usize> = open.chain(&self.suspects).copied().collect();
+        let aimed: Vec<_> = (0..(CASES_A_ROUND - cases.len()) * 2 / 5).filter_map(|_| self.aimed(&open)).collect();
+        cases.extend(aimed.into_iter().map(|case| (case, false)));
         while cases.len() < CASES_A_ROUND {
             let parent = self.corpus.parent(&mut self.chance).cloned().filter(|_| self.chance.u32(..100) < 70);
             let case = match parent {
@@ -189,10 +197,11 @@ impl<'a> Search<'a> {
             let close: Vec<_> = reaching.iter().copied().filter(is_close).cycle().take(reaching.len()).collect();
             [reaching, close].concat()
         };
-        let families: Vec<_> = mutants.iter().map(parents).filter(|family| !family.is_empty()).collect();
-        let mut variant = |family: &Vec<usize>| {
+        let families = mutants.iter().map(|mutant| (mutant.statement, parents(mutant)));
+        let families: Vec<_> = families.filter(|(_, family)| !family.is_empty()).collect();
+        let mut variant = |(statement, family): &(usize, Vec<usize>)| {
             let parent = self.corpus.found[family[self.chance.usize(..family.len())]].case.clone();
-            self.variant(&parent)
+            self.variant_for(*statement, &parent)
         };
         families.iter().cycle().take(count.max(families.len()).min(60 * families.len())).map(&mut variant).collect()
     }

@@ -153,6 +153,9 @@ pub struct Site {
     pub binds: Vec<String>,
     #[serde(default)]
     pub reads: Vec<String>,
+    /// For a statement: its numbers and short texts.
+    #[serde(default)]
+    pub literals: Vec<Value>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]

@@ -102,15 +102,19 @@ class Mutating:
         if not self._at_import:
             for other, words in _omissions(node):
                 yield other, words, False
+        # A statement that only hands a name on can run, and be noticed, with the wrong name in it.
+        if _is_entry(node, parent) and not self._at_import:
+            yield ast.Constant(None), "None", True
 
     def _register(self, node: Any, parent: ast.AST, words: Any, is_token: Any) -> int:
         around = parent if isinstance(node, ast.Constant) else node
+        outline = dotted(node) if words == "None" else self._outline(around)
         self._mutants.append(
             {
                 "statement": self._statement,
                 "line": node.lineno,
                 "change": f"`{self._source.text_of(node)}` becomes {words}",
-                "token": f"{words} in {self._outline(around)}" if is_token else None,
+                "token": f"{words} in {outline}" if is_token else None,
                 "at_import": self._at_import,
             }
         )
@@ -180,6 +184,12 @@ def _omissions(node: Any) -> Iterator[tuple[Any, str]]:
         if isinstance(node.func, ast.Attribute) and node.func.attr in _METHOD_SWAPS:
             swap = _METHOD_SWAPS[node.func.attr]
             yield _changed(node, func=_changed(node.func, attr=swap)), f"the same with `{swap}`"
+
+
+def _is_entry(node: ast.AST, parent: ast.AST) -> bool:
+    """Whether it is a name that is put in a collection."""
+    entries = parent.values if isinstance(parent, ast.Dict) else getattr(parent, "elts", ())
+    return isinstance(getattr(node, "ctx", None), ast.Load) and bool(dotted(node)) and node in entries
 
 
 def _is_none(node: ast.expr) -> bool:

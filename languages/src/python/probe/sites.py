@@ -84,7 +84,7 @@ class Counting(ast.NodeTransformer):
         site = self._add("statement", node, self._source.text_of(node))
         self._sites.of_statement[self._source.path, node.lineno, node.col_offset] = site
         binds, reads = _names(bare, not self._in_function)
-        self._sites.all[site].update(key=f"{context} {ast.dump(bare)}", binds=binds, reads=reads)
+        self._sites.all[site].update(key=f"{context} {ast.dump(bare)}", binds=binds, reads=reads, literals=_literals(bare))
         if isinstance(node, FUNCTIONS):
             self._sites.all[site].update(kind="function", function=".".join([*self._scope, node.name]), at_import=False)
 
@@ -241,3 +241,10 @@ def _names(statement: ast.AST, at_import: bool) -> tuple[list[str], list[str]]:
             (reads if isinstance(node.ctx, ast.Load) else binds).add(name)
     # At import, a statement such as `TABLE.update(...)` changes what it reads.
     return sorted(filter(None, binds if any(binds) or not at_import else reads)), sorted(reads)
+
+
+def _literals(statement: ast.AST) -> list[str | float]:
+    values = [node.value for node in ast.walk(statement) if isinstance(node, ast.Constant)]
+    texts = [value for value in values if isinstance(value, str) and 0 < len(value) < 24 and value.isascii()]
+    numbers = [value for value in values if isinstance(value, (int, float)) and 1 < abs(value) < 1e15]
+    return [*texts, *numbers][:12]
