@@ -105,6 +105,10 @@ impl File {
         start_of(line.saturating_sub(1))..start_of(line)
     }
 
+    pub fn has_line(&self, line: u32) -> bool {
+        !self.line_span(line).is_empty()
+    }
+
     /// Without its ending.
     pub fn line(&self, line: u32) -> &str {
         self.text()[self.line_span(line)].trim_end_matches(['\r', '\n'])
@@ -112,9 +116,7 @@ impl File {
 
     /// What the comment on that line says.
     pub fn comment_on(&self, line: u32) -> Option<&str> {
-        let (span, comments) = (self.line_span(line), &self.tree.comments);
-        let comment = comments.get(comments.partition_point(|comment| comment.start < span.start))?;
-        (comment.start < span.end).then(|| self.syntax.content(&self.text()[comment.clone()]))
+        self.comment_span(line).map(|comment| self.syntax.content(&self.text()[comment]))
     }
 
     /// Strings and their parts, but neither documentation nor the list of public names.

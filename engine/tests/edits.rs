@@ -11,12 +11,48 @@ use toml::{Table, Value};
 
 #[test]
 fn renames_are_right_or_refused() {
-    check_all(include_str!("cases/rename.toml"), |mut at, name| Refactoring::Rename { at: at.remove(0), name });
+    check_all(include_str!("cases/rename.toml"), rename);
+}
+
+#[test]
+fn renames_of_fields_are_right_or_refused() {
+    check_all(include_str!("cases/rename_fields.toml"), rename);
+}
+
+#[test]
+fn renames_of_classes_are_right_or_refused() {
+    check_all(include_str!("cases/rename_classes.toml"), rename);
+}
+
+fn rename(mut at: Vec<Place>, name: String) -> Refactoring {
+    Refactoring::Rename { at: at.remove(0), name }
 }
 
 #[test]
 fn constants_are_right_or_refused() {
     check_all(include_str!("cases/constant.toml"), |at, name| Refactoring::Constant { at, name });
+}
+
+#[test]
+fn extractions_are_right_or_refused() {
+    check_all(include_str!("cases/extract.toml"), |at, name| {
+        let (first_line, last_line) = (at[0].line, at[at.len() - 1].line);
+        Refactoring::Extract { path: at[0].path.clone(), first_line, last_line, name }
+    });
+    check_all(include_str!("cases/override.toml"), |mut at, name| Refactoring::Override { at: at.remove(0), name });
+}
+
+#[test]
+fn injections_are_right_or_refused() {
+    check_all(include_str!("cases/inject.toml"), |mut at, name| Refactoring::Inject { at: at.remove(0), name });
+}
+
+#[test]
+fn flattenings_are_right_or_refused() {
+    check_all(include_str!("cases/flatten.toml"), |at, _| Refactoring::Flatten {
+        path: at[0].path.clone(),
+        line: at[0].line,
+    });
 }
 
 fn check_all(cases: &str, refactoring: fn(Vec<Place>, String) -> Refactoring) {

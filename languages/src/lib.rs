@@ -1,10 +1,13 @@
 //! What each language supplies: syntax, spelling, a probe and test templates.
 
+mod other;
+pub mod phrase;
 pub mod probing;
 mod python;
 pub mod syntax;
 pub mod toolchain;
 pub mod tree;
+pub mod wrap;
 
 use std::path::Path;
 
@@ -27,4 +30,9 @@ pub trait Language: Sync {
 pub fn language_of(path: &str) -> Option<&'static dyn Language> {
     let extension = Path::new(path).extension()?.to_str()?;
     LANGUAGES.iter().copied().find(|language| language.extensions().contains(&extension))
+}
+
+/// Whether a path is part of a test suite, in a supported language or in any other.
+pub fn is_test(path: &str) -> bool {
+    language_of(path).map_or_else(|| other::is_test(path), |language| language.is_test(path))
 }

@@ -6,6 +6,7 @@ use encoding_rs::Encoding;
 use refactor_schemas::advice::Subject;
 use refactor_schemas::code::BlockerKind;
 
+use crate::phrase::{Operator, Phrase};
 use crate::tree::Tree;
 
 pub trait Syntax: Sync {
@@ -30,11 +31,18 @@ pub trait Syntax: Sync {
     /// Why a rename may neither give nor take this name, to follow "`name` ".
     fn objection_to(&self, name: &str) -> Option<&'static str>;
     fn is_private(&self, name: &str) -> bool;
+    /// What a member is really called, if its name is one that only the text of its own class can use.
+    fn mangled(&self, class: &str, member: &str) -> Option<String>;
     fn follows_convention(&self, subject: Subject, name: &str) -> bool;
     /// Spells `words` by the convention, and as private as the name `like`.
     fn spell(&self, subject: Subject, words: &str, like: &str) -> String;
     /// One line that defines a constant, in the style of the definition `like`, which may be empty.
     fn define_constant(&self, name: &str, literal: &str, like: &str) -> String;
+    fn write(&self, phrase: Phrase<'_>) -> String;
+    fn wrap(&self, wrap: &crate::wrap::Wrap<'_>) -> String;
+    fn operator(&self, spelt: &str) -> Option<Operator>;
+    /// Whether the name means something else outside the class that it stands in.
+    fn is_bound_to_class(&self, name: &str) -> bool;
     /// A string literal or comment without its delimiters.
     fn content<'a>(&self, literal: &'a str) -> &'a str;
 
@@ -79,6 +87,8 @@ pub enum Companion {
     /// Settings, which may give a name along with its module.
     Settings,
     Documentation,
+    /// Text that may read members of the objects that it is filled from.
+    Template,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -143,6 +153,113 @@ pub enum Table {
     Super,
     /// Calls and members that give an object's class.
     ClassOf,
+    /// Functions that every system has, and that programs do not replace.
+    AlwaysThere,
+    /// Conditions that always hold, as they are spelt.
+    AlwaysTrue,
+    /// Calls whose result, when it guards a block, lets every error out of it.
+    PlainGuards,
+    /// Calls, unqualified, that are done with a lazy sequence by the time that they return, and those that are done
+    /// with a function, along with the keywords that they take one by.
+    EagerConsumers,
+    EagerCallers,
+    /// Calls, unqualified, whose result uses their arguments only as it is itself used.
+    LazyWrappers,
+    /// Calls that make an object whose end has an effect, and calls and members that let the end of an object be seen.
+    Lifetimes,
+    Watchers,
+    /// Methods that are called on the class though nothing says so.
+    OnClass,
+    /// The method that runs at the end of an object.
+    Destructor,
+    /// Keywords and members, unqualified, whose value depends on how deep the calls are.
+    CountsFrames,
+    /// Members that write to a log, and the fields of a log's format that tell from which function.
+    LogCalls,
+    CallerFields,
+    /// Members that tell inside which function something was defined.
+    QualifiedName,
+    /// Errors that change their kind, or their way, at the edge of a function that can be suspended.
+    Signals,
+    /// Errors that take in the one by which a suspended function is closed.
+    ClosingSignals,
+    /// Decorators that compile a function, which then cannot call an ordinary one.
+    Compilers,
+    /// Calls and members, unqualified, that tell a function's parameters.
+    Signatures,
+    /// Decorators that make a method look like a field.
+    Accessors,
+    /// The methods for equal and for unequal.
+    Equality,
+    Inequality,
     /// Names by which test runners find things.
     TestNames,
+    /// The method that decides which object a call of its class gives.
+    Allocator,
+    /// The class variable that lists the fields of its objects.
+    Slots,
+    /// Calls that take an object and then the classes that it may be of.
+    TypeTests,
+    /// The operator that goes on only if its left side holds.
+    Conjunction,
+    /// Methods whose argument is, as a rule, another object of their class.
+    Operators,
+    /// Calls whose result is never an object of the project, and never learns the name that it is stored under.
+    PlainMakers,
+    /// Calls that give an object like their first argument.
+    Copiers,
+    /// Calls and members that copy a record, with the fields that their keywords name, unqualified.
+    Replacers,
+    /// Calls and members that give one element of a collection, unqualified.
+    Getters,
+    /// Members that give the contents of a collection and leave it as it is.
+    Views,
+    /// Decorators that make a method read like a field.
+    Properties,
+    /// Decorators that keep a method's result in a field of its name.
+    StoringDecorators,
+    /// The method that is asked for the members that an object lacks.
+    Fallback,
+    /// Methods that are told the name of each member used on their object.
+    Interceptors,
+    /// Methods that are told the name under which a class holds their object.
+    NameHooks,
+    /// Methods of objects that are meant to be saved.
+    SavingHooks,
+    /// Calls that save or load objects under the names of their classes and fields.
+    Serialisers,
+    /// Decorators and bases that make a constructor and a text form from a class's fields.
+    Records,
+    /// Calls that list the fields of records.
+    RecordListers,
+    /// Members that list the fields of records.
+    RecordMembers,
+    /// Calls that make a class from the names in their strings, unqualified.
+    RecordMakers,
+    /// Calls and members that turn their arguments into text, unqualified.
+    Shows,
+    /// Outside calls, beyond the builtins and `PlainCallers`, that ask for no name of what they are handed.
+    Incurious,
+    /// Members that give the classes around a class.
+    ClassLists,
+    /// The method that describes an object to a programmer.
+    Representation,
+    /// Types whose arguments are values, unqualified.
+    ValueTypes,
+    /// Calls of test libraries that take an object and then the name of a member to replace.
+    Patchers,
+    /// The extensions of files that declare the names of the source file beside them.
+    DeclarationFiles,
+    /// Methods that are called on each new subclass.
+    SubclassHooks,
+    /// Calls of `MemberByName` that only read.
+    MemberReaders,
+    /// Calls and members that give the table of an object's own fields.
+    FieldTables,
+    /// Members that turn a command line into an object of the library's.
+    OptionParsers,
+    /// Calls that keep their keywords for the function that they are passed.
+    Binders,
+    /// The sign that passes a map as keywords.
+    KeywordSpread,
 }

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use refactor_schemas::change::FileChange;
 use refactor_schemas::jobs::{JudgeJob, Judgement, Net, Verdict};
-use refactor_schemas::message::{Body, Message};
+use refactor_schemas::message::{Body, Message, Party};
 use refactor_schemas::needs::{Answers, Done, Review, Unit};
 use refactor_schemas::session::{Frozen, Opening, Survey, Write};
 use refactor_sessions::Entry;
@@ -26,6 +26,7 @@ pub struct Approved<'a>(Proposal<'a>);
 
 /// A finished iteration.
 pub struct Iteration<'a> {
+    pub stage: u8,
     pub unit: &'a Unit,
     pub end: End<'a>,
 }
@@ -33,7 +34,7 @@ pub struct Iteration<'a> {
 pub enum End<'a> {
     Done(&'a Done),
     Written { id: u64, write: &'a Write, review: &'a Review, proposal: Proposal<'a> },
-    Undone,
+    Undone { was_net: bool, goes_on: bool },
 }
 
 /// The data of the latest message of one kind.
@@ -96,11 +97,15 @@ impl<'a> Ledger<'a> {
         self.message(self.phase().need()?)
     }
 
-    /// The reply that settled a need. Consent, and answers with more to come, only lead up to one.
+    /// The reply that settled a need. Consent, answers with more to come and an advisor with no patch only lead up to one.
     fn reply(self, need: u64) -> Option<&'a Body> {
-        let settles = |body: &Body| !matches!(body, Body::Consent(_) | Body::Answers(Answers { more: true, .. }));
-        let replies = self.after(need).messages().take_while(|message| !message.body.is_need());
-        replies.filter(|message| message.answers == Some(need)).map(|message| &message.body).find(|body| settles(body))
+        let settles = |message: &&Message| match message.body {
+            Body::Consent(_) | Body::Answers(Answers { more: true, .. }) => false,
+            Body::Declined(_) | Body::Failed(_) if message.from == Party::Advisor => false,
+            _ => message.answers == Some(need),
+        };
+        let mut replies = self.after(need).messages().take_while(|message| !message.body.is_need());
+        replies.find(settles).map(|message| &message.body)
     }
 
     /// The answers so far to one list of questions.
@@ -154,37 +159,36 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Oldest first. Of a unit that was tried again, only the last try counts.
+    /// Oldest first. Of a unit that was tried again, only the last try and the changes that were written count.
     pub fn iterations(self) -> Vec<Iteration<'a>> {
         let (mut all, mut current) = (Vec::<Iteration<'a>>::new(), None);
         for message in self.messages() {
             let end = match &message.body {
                 Body::Request(request) => {
-                    current = request.unit.as_ref();
+                    current = request.unit.as_ref().map(|unit| (message.to, unit));
                     None
                 }
                 Body::Done(done) => Some(End::Done(done)),
                 Body::Written(write) => self.written(message, write),
                 Body::Undone(_) => {
-                    let is_it =
-                        |end: &&mut End<'_>| matches!(end, End::Written { id, .. } if message.answers == Some(*id));
-                    all.iter_mut().map(|iteration| &mut iteration.end).filter(is_it).for_each(|end| *end = End::Undone);
+                    all.iter_mut().for_each(|iteration| iteration.end.undo(message.answers));
                     None
                 }
                 _ => None,
             };
-            if let (Some(unit), Some(end)) = (current, end) {
-                all.retain(|earlier| earlier.unit != unit);
-                all.push(Iteration { unit, end });
+            if let (Some((Party::Stage(stage), unit)), Some(end)) = (current, end) {
+                let is_retried = |end: &End<'_>| matches!(end, End::Done(_) | End::Undone { was_net: true, .. });
+                all.retain(|earlier| earlier.unit != unit || !is_retried(&earlier.end));
+                all.push(Iteration { stage, unit, end });
             }
         }
         all
     }
 
-    /// The last write that has not been undone, with the id of its message.
-    pub fn last_write(self) -> Option<(u64, &'a Write, Proposal<'a>)> {
+    /// The last write that has not been undone, with the id of its message and whether stage 1 made it.
+    pub fn last_write(self) -> Option<(u64, &'a Write, bool)> {
         self.iterations().into_iter().rev().find_map(|iteration| match iteration.end {
-            End::Written { id, write, proposal, .. } => Some((id, write, proposal)),
+            End::Written { id, write, .. } => Some((id, write, iteration.unit.step.is_none())),
             _ => None,
         })
     }
@@ -195,9 +199,9 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn earlier(self) -> Earlier {
-        let targets = self.opening().map(|opening| opening.targets.clone()).unwrap_or_default();
-        let (mut earlier, mut netted) = (Earlier { targets, ..Earlier::default() }, Vec::new());
-        for Iteration { unit, end } in self.iterations() {
+        let (targets, pinned) = self.opening().map(|it| (it.targets.clone(), it.nets.clone())).unwrap_or_default();
+        let (mut earlier, mut netted) = (Earlier { targets, pinned, ..Earlier::default() }, Vec::new());
+        for Iteration { unit, end, .. } in self.iterations() {
             match end {
                 End::Done(Done { failure: Some(_), .. }) => {
                     earlier.unpinnable.insert(unit.target.path.clone());
@@ -207,15 +211,37 @@ impl<'a> Ledger<'a> {
                     netted.push(&unit.target.path);
                     earlier.pinned.extend(net.tests.iter().map(|test| test.path.clone()));
                 }
-                End::Written { proposal: Proposal::Change(job, _), .. } => earlier.renamed.push(job.renamed.clone()),
-                // A net that was undone is still to be made.
-                End::Undone if unit.step.is_none() => continue,
-                End::Done(_) | End::Undone => {}
+                End::Written { proposal: Proposal::Change(job, _), review, .. } => {
+                    earlier.renamed.push(job.renamed.clone());
+                    if review.goes_on {
+                        earlier.rounds.push((unit.clone(), review.carried_over.clone()));
+                        continue;
+                    }
+                    // The only change that ends a unit of stage 1 is a wrap, and the old path is to stay untouched.
+                    if unit.step.is_none() {
+                        earlier.unpinnable.insert(unit.target.path.clone());
+                        earlier.wrapped.push(unit.target.path.clone());
+                    }
+                }
+                // What was undone in stage 1 is still to be done.
+                End::Undone { .. } if unit.step.is_none() => continue,
+                End::Undone { goes_on: true, .. } => earlier.called_off.push(unit.clone()),
+                End::Done(_) | End::Undone { .. } => {}
             }
             earlier.finished.push(unit.clone());
         }
         earlier.unpinnable.retain(|path| !netted.contains(&path));
         earlier
+    }
+}
+
+impl End<'_> {
+    fn undo(&mut self, write: Option<u64>) {
+        if let Self::Written { id, review, proposal, .. } = *self
+            && write == Some(id)
+        {
+            *self = Self::Undone { was_net: matches!(proposal, Proposal::Net(_)), goes_on: review.goes_on };
+        }
     }
 }
 

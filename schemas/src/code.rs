@@ -35,8 +35,50 @@ pub struct Remark {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Refactoring {
-    Rename { at: Place, name: String },
-    Constant { at: Vec<Place>, name: String },
+    Rename {
+        at: Place,
+        name: String,
+    },
+    Constant {
+        at: Vec<Place>,
+        name: String,
+    },
+    /// Moves whole lines into a function.
+    Extract {
+        path: String,
+        first_line: u32,
+        last_line: u32,
+        name: String,
+    },
+    /// Makes the dependency that starts there an optional, last parameter.
+    Inject {
+        at: Place,
+        name: String,
+    },
+    /// Moves the call that starts there into a method, which a test can override.
+    Override {
+        at: Place,
+        name: String,
+    },
+    /// Turns the nested conditional on that line into guard clauses.
+    Flatten {
+        path: String,
+        line: u32,
+    },
+    /// Puts the function of that name behind a switch, with a new path beside the old one.
+    Wrap {
+        at: Place,
+        new_path: NewPath,
+    },
+}
+
+/// What the new path of a wrapped function is for, which decides how it begins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum NewPath {
+    Undecided,
+    Rewrite,
+    NewBehaviour,
 }
 
 /// A rename that callers can see, as dotted names within a file: `price` to `net_price`, `Cart.add` to `Cart.put`,
@@ -91,6 +133,21 @@ pub enum BlockerKind {
     GlobalState,
     HiddenCollaborator,
     ImportEffect,
+}
+
+impl Refactoring {
+    /// The same with another name, where it takes one.
+    pub fn named(mut self, new: impl Into<String>) -> Self {
+        if let Self::Rename { name, .. }
+        | Self::Constant { name, .. }
+        | Self::Extract { name, .. }
+        | Self::Inject { name, .. }
+        | Self::Override { name, .. } = &mut self
+        {
+            *name = new.into();
+        }
+        self
+    }
 }
 
 impl Display for Target {

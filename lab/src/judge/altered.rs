@@ -111,13 +111,13 @@ fn entry(path: &Path) -> Entry {
 }
 
 impl Altered {
-    pub(super) fn by(root: &Path, change: &FileChange) -> Result<Self, Failure> {
+    pub fn by(root: &Path, change: &FileChange) -> Result<Self, Failure> {
         let before = contents(root, &change.path)?;
         Ok(Self { path: change.path.clone(), after: Some(change.apply(before.as_deref())?), before })
     }
 }
 
-fn contents(root: &Path, path: &str) -> Result<Option<Vec<u8>>, Failure> {
+pub(super) fn contents(root: &Path, path: &str) -> Result<Option<Vec<u8>>, Failure> {
     let path = root.join(path);
     match fs::read(&path) {
         Ok(bytes) => Ok(Some(bytes)),

@@ -31,6 +31,8 @@ pub struct Evidence {
     pub counterexample: Option<Counterexample>,
     /// Paths through the change that the person has ruled out.
     pub impossible: Vec<String>,
+    /// Whether those paths are ones on which behaviour is meant to differ.
+    pub are_intended: bool,
     inputs: u32,
     /// How many inputs ran each site, by whether it is of the old version and its number there.
     runs: HashMap<(bool, usize), u32>,
@@ -116,13 +118,15 @@ impl Evidence {
             doubts,
             counterexample,
             tests: TestRun::default(),
+            differences: Vec::new(),
+            revised: Vec::new(),
         }
     }
 }
 
 impl Pair<'_> {
     pub fn compare(&self, edit: &Edit, evidence: &mut Evidence, seed: u64) -> Result<(), Failure> {
-        evidence.counterexample = self.broken_interface();
+        evidence.counterexample = self.broken_interface(&evidence.impossible);
         evidence.count(&self.old.import_hits, &self.new.import_hits);
         let description = Description { sites: edit.sites.clone(), ..self.merged() };
         let inputs = Inputs::new(&description);
@@ -202,9 +206,15 @@ impl Pair<'_> {
                     );
                 }
             }
-            Some(_) if shows_behaviour && evidence.impossible.contains(&edit.path(&old.hits, &new.hits)) => {
-                evidence
-                    .doubt("The versions differ on inputs like those that were ruled out as impossible.", String::new);
+            Some(_) if shows_behaviour && edit.is_set_aside(&old.hits, &new.hits, evidence) => {
+                if evidence.are_intended {
+                    evidence.count(&old.hits, &new.hits);
+                } else {
+                    evidence.doubt(
+                        "The versions differ on inputs like those that were ruled out as impossible.",
+                        String::new,
+                    );
+                }
             }
             Some(_) if shows_behaviour && evidence.replays < MOST_REPLAYS => {
                 evidence.replays += 1;
@@ -240,12 +250,11 @@ impl Pair<'_> {
             evidence.replays -= usize::from(difference(&first.0, &first.1).is_none());
             return Ok(());
         }
-        let path = |(old, new): &(Ran, Ran)| edit.path(&old.hits, &new.hits);
         let fuel = 20 * first.0.ticks + 1000;
         let small = inputs.shrink(case, |case| {
             let runs = run(case, fuel);
             differs(case, &runs)
-                && !evidence.impossible.contains(&path(&runs))
+                && !edit.is_set_aside(&runs.0.hits, &runs.1.hits, evidence)
                 && (runs.1.end == End::Endless) == (first.1.end == End::Endless)
                 && !matches!(runs.1.end, End::Unusable(_))
         });

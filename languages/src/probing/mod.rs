@@ -18,12 +18,18 @@ pub trait Probing: Sync {
     fn launch(&self, interpreter: &Path, tools: &Path) -> Launch;
     /// Variables under which a program appends a line to `log` for each call into `paths`: the call, as a `Case`.
     fn recorder(&self, copy: &Path, tools: &Path, paths: &[String], log: &Path) -> Vec<(String, String)>;
+    /// Takes one step in revising the tests that `failed.json` in the tools folder names, as `paths` and `failed`.
+    fn reviser(&self, interpreter: &Path, tools: &Path, step: Revising) -> Launch;
     /// Environments that shake out what a test must not depend on, such as the time zone and hash order.
     fn disturbances(&self) -> [Vec<(String, String)>; 2];
     /// The file name for the tests of `path`. `copy` counts from 1, for when a name is taken.
     fn test_file_name(&self, path: &str, symbol: Option<&str>, copy: u32) -> String;
     /// The name and contents of the helpers that written tests may need beside them.
     fn support_file(&self) -> (&'static str, &'static [u8]);
+    /// A written test file, in which stand-ins that were patched in go through these parameters where that is plain.
+    fn pass_stand_ins(&self, tests: &str, injected: &[Injected]) -> Option<String>;
+    /// A test file without all that says how stand-ins get to the code. What it expects is still there.
+    fn without_stand_ins(&self, tests: &str, parameters: &[&str]) -> Option<String>;
     /// A word that any file which uses `path` contains.
     fn import_word<'a>(&self, path: &'a str) -> &'a str;
 }
@@ -134,4 +140,42 @@ pub struct Written {
     pub needs_support: bool,
     /// The test that each case went into. A case with nothing to assert has none.
     pub functions: Vec<Option<String>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Revising {
+    /// Has the failed tests in the copy log what they see when they next run.
+    Watch,
+    /// Prints a list of `Revised`.
+    Revise,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Revised {
+    pub path: String,
+    /// None if no test in it could be revised.
+    pub text: Option<String>,
+    pub tests: Vec<FailedTest>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct FailedTest {
+    /// Dotted. None where the file as a whole fails.
+    pub name: Option<String>,
+    /// As the runner calls it and its rows.
+    pub failed: Vec<String>,
+    /// The code, the old expectation and the new one.
+    pub changes: Vec<(String, String, String)>,
+}
+
+/// A parameter that takes the place of something outside.
+#[derive(Debug)]
+pub struct Injected {
+    /// The function, or for a constructor the class, by the name that a test calls.
+    pub callee: String,
+    pub parameter: String,
+    /// The qualified name of what was called.
+    pub dependency: String,
+    /// Whether it takes the result of that call, and not something to call.
+    pub is_value: bool,
 }

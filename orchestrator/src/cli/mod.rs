@@ -1,5 +1,6 @@
 //! The command line.
 
+mod apply;
 mod args;
 mod check;
 mod demo;
@@ -59,7 +60,7 @@ pub fn main() -> ExitCode {
     };
     interrupt::watch(
         cli.json,
-        if matches!(cli.command, Command::Pin(_) | Command::Check(_)) {
+        if matches!(cli.command, Command::Pin(_) | Command::Check(_) | Command::Apply(_)) {
             "The same command"
         } else {
             "`refactor resume`"
@@ -86,11 +87,12 @@ fn perform(context: &Context, command: Command) -> Result<Output, Failure> {
         Command::Approve(args) => session::approve(&mock::addressed(context, &args.digest)?, args),
         Command::Reject(args) => session::reject(&mock::addressed(context, &args.request.digest)?, args),
         Command::Answer(args) => session::answer(&mock::addressed(context, &args.digest)?, args),
-        Command::Run => session::respond(context, "", |_| Response::Allow),
-        Command::Undo => session::undo(context),
+        Command::Run => session::respond(context, "", |_| Ok(Response::Allow)),
+        Command::Undo => apply::undo(context)?.map_or_else(|| session::undo(context), Ok),
         Command::Abort => session::abort(context),
         Command::Pin(args) => pin::pin(context, &args),
         Command::Check(args) => check::check(context, &args),
+        Command::Apply(args) => apply::apply(context, &args),
         Command::Mock { scenarios } => mock::score(context, scenarios),
         Command::Trust => trust::trust(&context.store.root),
     }
@@ -139,7 +141,15 @@ impl Context {
 }
 
 /// The settings of `--set` flags.
-fn overrides(pairs: &[(String, String)]) -> Result<Given, Failure> {
-    let vocabulary = config::vocabulary();
-    pairs.iter().map(|(key, text)| Ok((key.clone(), vocabulary.read_value(key, text)?))).collect()
+fn overrides(context: &Context, pairs: &[(String, String)]) -> Result<Given, Failure> {
+    let read = |(key, text): &(String, String)| {
+        let mut vocabulary = config::vocabulary();
+        if key == "steps" {
+            let file = refactor_sessions::read(&context.store.root.join(PROJECT_FILE))?.unwrap_or_default();
+            let given = vocabulary.read_file(PROJECT_FILE, &file)?;
+            vocabulary = vocabulary.knowing(given.keys().chain(pairs.iter().map(|(key, _)| key)));
+        }
+        Ok((key.clone(), vocabulary.read_value(key, text)?))
+    };
+    pairs.iter().map(read).collect()
 }

@@ -87,7 +87,7 @@ impl Flow {
     #[state(superstate = "in_stage")]
     fn entering(at: &Spot, event: &Message) -> Outcome<Phase> {
         match (event.from, &event.body) {
-            (Orchestrator, Body::Gate(gate)) if gate.skipped => Transition(Phase::after_stage(at.stage)),
+            (Orchestrator, Body::Gate(gate)) if gate.skipped => Transition(at.through(gate)),
             (Orchestrator, Body::Gate(_)) => Transition(Phase::Briefing { at: *at }),
             _ => Super,
         }
@@ -112,10 +112,12 @@ impl Flow {
             Body::Agenda(agenda) if at.iteration == 0 => Spot { of: agenda.units.len(), ..at }.next(),
             _ if at.iteration == 0 => return Super,
             Body::Done(_) => at.next(),
-            Body::Advise(_) => Phase::Advising { at, need },
-            Body::Review(review) => Phase::Reviewing { at, need, writes: review.result_of.is_some() },
+            Body::Advise(_) | Body::WantPatch(_) => Phase::Advising { at, need },
+            Body::Review(review) => {
+                Phase::Reviewing { at, need, writes: review.result_of.is_some(), goes_on: review.goes_on }
+            }
             Body::Pin(_) if writes_tests => Phase::Consenting { at, need },
-            Body::Judge(_) if !writes_tests => Phase::Consenting { at, need },
+            Body::Judge(_) => Phase::Consenting { at, need },
             Body::Task(_) if !writes_tests => Phase::Delegating { at, need },
             _ => return Super,
         })
@@ -125,7 +127,7 @@ impl Flow {
     fn leaving(at: &Spot, event: &Message) -> Outcome<Phase> {
         match (event.from, &event.body) {
             (Orchestrator, Body::Test(_)) => Transition(Phase::Consenting { at: *at, need: event.id }),
-            (Orchestrator, Body::Gate(_)) => Transition(Phase::after_stage(at.stage)),
+            (Orchestrator, Body::Gate(gate)) => Transition(at.through(gate)),
             // Nothing was pinned, so the whole stage is tried again.
             (Orchestrator, Body::Halted(failure)) if failure.exit == Exit::Unproven => Transition(at.entrance()),
             _ => Super,
@@ -144,7 +146,19 @@ impl Flow {
     #[state(superstate = "suspended")]
     fn advising(at: &Spot, need: &u64, event: &Message) -> Outcome<Phase> {
         match (event.from, reply(event, need)) {
-            (Advisor, Some(Body::Advice(_))) => Transition(at.home()),
+            (Advisor, Some(Body::Advice(_) | Body::Patch(_))) => Transition(at.home()),
+            // It has no patch, or none that can be used.
+            (Advisor, Some(Body::Declined(_) | Body::Failed(_))) => {
+                Transition(Phase::Drafting { at: *at, need: *need })
+            }
+            _ => Super,
+        }
+    }
+
+    #[state(superstate = "suspended")]
+    fn drafting(at: &Spot, need: &u64, event: &Message) -> Outcome<Phase> {
+        match (event.from, reply(event, need)) {
+            (Person, Some(Body::Patch(_))) | (Person | Rule, Some(Body::Declined(_))) => Transition(at.home()),
             _ => Super,
         }
     }
@@ -177,10 +191,10 @@ impl Flow {
     }
 
     #[state(superstate = "suspended")]
-    fn reviewing(at: &Spot, need: &u64, writes: &bool, event: &Message) -> Outcome<Phase> {
+    fn reviewing(at: &Spot, need: &u64, writes: &bool, goes_on: &bool, event: &Message) -> Outcome<Phase> {
         match (event.from, reply(event, need)) {
             (Person | Rule, Some(Body::Decision(decision))) if *writes && decision.accepts() => {
-                Transition(Phase::Writing { at: *at, need: *need })
+                Transition(Phase::Writing { at: *at, need: *need, goes_on: *goes_on })
             }
             (Person | Rule, Some(Body::Decision(_))) => Transition(at.home()),
             _ => Super,
@@ -188,8 +202,9 @@ impl Flow {
     }
 
     #[state(superstate = "suspended")]
-    fn writing(at: &Spot, need: &u64, event: &Message) -> Outcome<Phase> {
+    fn writing(at: &Spot, need: &u64, goes_on: &bool, event: &Message) -> Outcome<Phase> {
         match (event.from, reply(event, need)) {
+            (Orchestrator, Some(Body::Written(_))) if *goes_on => Transition(Phase::Briefing { at: *at }),
             (Orchestrator, Some(Body::Written(_))) => Transition(at.next()),
             _ => Super,
         }

@@ -1,6 +1,7 @@
 //! The real binary, in an empty environment with a scratch home.
 #![allow(clippy::unwrap_used, reason = "helpers of tests may fail as tests do")]
 
+mod apply;
 mod bad_input;
 #[cfg(target_os = "linux")]
 mod check;
@@ -8,6 +9,8 @@ mod commands;
 #[cfg(target_os = "linux")]
 mod kills;
 mod mock;
+#[cfg(target_os = "linux")]
+mod patches;
 #[cfg(target_os = "linux")]
 mod pin;
 #[cfg(target_os = "linux")]
@@ -20,3 +23,5 @@ mod snapshot;
 mod support;
 #[cfg(unix)]
 mod terminal;
+#[cfg(target_os = "linux")]
+mod without_net;

@@ -1,7 +1,12 @@
 //! Stage 1: split the targets, analyse each part, and pin what it does today.
 
 mod analysis;
+mod edits;
+mod program;
+mod stand_ins;
+mod ways;
 
+use refactor_languages::language_of;
 use refactor_schemas::code::{Fragment, Target};
 use refactor_schemas::jobs::{Net, PinJob};
 use refactor_schemas::needs::{Choice, Done, Item, Question, Questions, Review, Ruling, Scope, Task, TestEdits, Unit};
@@ -9,12 +14,13 @@ use refactor_schemas::settings::Granularity;
 use refactor_schemas::{Exit, Failure};
 
 use crate::desk::{Desk, Ran, Stop};
-use crate::note_line;
+use crate::{Earlier, left_open, note_line};
 
 pub(crate) fn agenda(desk: &mut Desk<'_>) -> Result<Vec<Unit>, Stop> {
     let (call, mut units) = (desk.call, Vec::new());
     for target in call.earlier.targets.iter().map(|target| call.earlier.follow(target)) {
         let granularity = match call.settings.granularity {
+            _ if language_of(&target.path).is_none() => Granularity::Module,
             Granularity::Ask => ask_granularity(desk, &target)?,
             fixed => fixed,
         };
@@ -53,37 +59,47 @@ fn ask_granularity(desk: &mut Desk<'_>, target: &Target) -> Result<Granularity, 
     })
 }
 
-pub(crate) fn pin(desk: &mut Desk<'_>, target: &Target) -> Result<Done, Stop> {
+pub(crate) fn pin(desk: &mut Desk<'_>, unit: &Unit) -> Result<Done, Stop> {
+    let target = &unit.target;
+    if language_of(&target.path).is_none() {
+        return program::pin(desk, target);
+    }
     let fragments = refactor_engine::fragments(desk.project, target)?;
-    let skipped = Done { open: vec![format!("{target}: skipped, so it has no pinned tests")], failure: None };
     let (mut dropped, mut attempt, mut note, mut approved) = (Vec::new(), 0, None, false);
     loop {
         let (items, kept) = analysis::items(&fragments, &dropped);
         if kept.is_empty() && !dropped.is_empty() {
-            return Ok(skipped);
+            return Ok(skipped(target));
         }
         let review = if approved {
-            let symbols = symbols(target, &kept, !dropped.is_empty());
-            match desk.pin(PinJob { path: target.path.clone(), symbols, attempt })? {
-                Ran::Finished(job, net) if net.green_twice && !net.tests.is_empty() => result(target, items, job),
-                Ran::Finished(_, net) => return Ok(Done { open: Vec::new(), failure: Some(unusable(target, net)) }),
-                Ran::Failed(failure) => return Ok(Done { open: Vec::new(), failure: Some(failure) }),
-                Ran::Declined => return Ok(skipped),
+            let symbols = with_pieces(symbols(target, &kept, !dropped.is_empty()), &desk.call.earlier, unit);
+            match desk.pin(PinJob { path: target.path.clone(), symbols, attempt, command: None })? {
+                Ran::Finished(job, net) if net.green_twice && !net.tests.is_empty() => {
+                    ways::offer_to_split(desk, target, net)?;
+                    result(target, items, job)
+                }
+                Ran::Finished(_, net) => return ways::without_net(desk, target, unusable(target, net)),
+                Ran::Failed(failure) => return ways::without_net(desk, target, failure),
+                Ran::Declined => return Ok(skipped(target)),
             }
         } else {
             let details = analysis::summary(&kept).into_iter().chain(note_line(note)).collect();
-            Review { title: format!("Plan: pin {target}"), details, items, result_of: None }
+            Review { title: format!("Plan: pin {target}"), details, items, ..Review::default() }
         };
         let decision = desk.review(review)?;
         dropped.extend(&decision.drop);
         note = decision.note.as_ref();
         match decision.ruling {
-            Ruling::Skip => return Ok(skipped),
+            Ruling::Skip => return Ok(skipped(target)),
             Ruling::Approve => approved = true,
             Ruling::Reject if decision.amends() => {}
             Ruling::Reject => (attempt, approved) = (attempt + u32::from(approved), false),
         }
     }
+}
+
+fn skipped(target: &Target) -> Done {
+    left_open(format!("{target}: skipped, so it has no pinned tests"))
 }
 
 fn symbols(target: &Target, kept: &[&Fragment], some_dropped: bool) -> Vec<String> {
@@ -94,9 +110,20 @@ fn symbols(target: &Target, kept: &[&Fragment], some_dropped: bool) -> Vec<Strin
     }
 }
 
+/// What earlier rounds extracted is pinned with its origin, whether it became a function or a method.
+fn with_pieces(mut symbols: Vec<String>, earlier: &Earlier, unit: &Unit) -> Vec<String> {
+    if let Some(first) = symbols.first().cloned() {
+        let class = first.rsplit_once('.').map(|(class, _)| class);
+        for name in earlier.rounds_of(unit).flatten() {
+            symbols.extend([name.clone()].into_iter().chain(class.map(|class| format!("{class}.{name}"))));
+        }
+    }
+    symbols
+}
+
 fn result(target: &Target, items: Vec<Item>, job: u64) -> Review {
     let items = items.into_iter().map(|item| Item { why: Vec::new(), ..item }).collect();
-    Review { title: format!("Result: tests for {target}"), details: Vec::new(), items, result_of: Some(job) }
+    Review { title: format!("Result: tests for {target}"), items, result_of: Some(job), ..Review::default() }
 }
 
 fn unusable(target: &Target, net: &Net) -> Failure {
@@ -109,6 +136,8 @@ fn unusable(target: &Target, net: &Net) -> Failure {
 pub(crate) fn edit_tests(desk: &Desk<'_>, task: &Task) -> TestEdits {
     let mut changes = match task.scope {
         Scope::NamesOnly => refactor_engine::apply_all(desk.project, &task.refactorings).changes,
+        Scope::ConstructorCalls => stand_ins::pass(desk, &task.refactorings),
+        Scope::Expectations => task.proposed.clone(),
     };
     changes.retain(|change| desk.call.earlier.is_test(&change.path));
     TestEdits { changes }

@@ -2,8 +2,10 @@
 
 mod lower;
 mod modules;
+mod phrases;
 mod tables;
 mod validity;
+mod wrap;
 
 use std::collections::BTreeSet;
 
@@ -12,6 +14,7 @@ use heck::{ToShoutySnakeCase, ToSnakeCase};
 use refactor_schemas::advice::Subject;
 
 use super::Python;
+use crate::phrase::{Operator, Phrase};
 use crate::syntax::{Charset, Companion, Found, Syntax, SyntaxError, Table};
 use crate::tree::Tree;
 
@@ -83,6 +86,11 @@ impl Syntax for Python {
         name.starts_with('_')
     }
 
+    fn mangled(&self, class: &str, member: &str) -> Option<String> {
+        (member.starts_with("__") && !member.ends_with("__"))
+            .then(|| format!("_{}{member}", class.trim_start_matches('_')))
+    }
+
     fn follows_convention(&self, subject: Subject, name: &str) -> bool {
         let shouts = name.chars().any(char::is_uppercase) && !name.chars().any(char::is_lowercase);
         match subject {
@@ -103,6 +111,22 @@ impl Syntax for Python {
             Some(annotation @ ("Final" | "typing.Final")) => format!("{name}: {annotation} = {literal}"),
             _ => format!("{name} = {literal}"),
         }
+    }
+
+    fn write(&self, phrase: Phrase<'_>) -> String {
+        phrases::write(phrase)
+    }
+
+    fn wrap(&self, wrap: &crate::wrap::Wrap<'_>) -> String {
+        wrap::write(wrap)
+    }
+
+    fn operator(&self, spelt: &str) -> Option<Operator> {
+        phrases::operator(spelt)
+    }
+
+    fn is_bound_to_class(&self, name: &str) -> bool {
+        name.starts_with("__") && !name.ends_with("__")
     }
 
     fn content<'a>(&self, literal: &'a str) -> &'a str {
@@ -147,6 +171,9 @@ impl Syntax for Python {
             Some("pyi" | "pyw" | "pyx" | "ipynb" | "wsgi") => Some(Companion::Code),
             Some("toml" | "cfg" | "ini" | "conf" | "yml" | "yaml") => Some(Companion::Settings),
             Some("rst" | "txt" | "md" | "doctest") => Some(Companion::Documentation),
+            Some("html" | "htm" | "xml" | "jinja" | "jinja2" | "j2" | "mako" | "tmpl" | "tpl") => {
+                Some(Companion::Template)
+            }
             Some(_) => None,
         }
     }
