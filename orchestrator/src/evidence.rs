@@ -17,6 +17,9 @@ pub fn lines(proposal: Proposal<'_>, settings: &Settings) -> Vec<String> {
         Proposal::Change(job, judgement) => {
             let has_tests = !job.pinned.is_empty() || !settings.test_command.trim().is_empty();
             let mut lines = of_judgement(judgement, has_tests, LISTED);
+            if job.intended.as_ref().is_some_and(|intended| !intended.is_empty()) {
+                lines[0] = lines[0].replace("no difference", "no other difference");
+            }
             let origin = if job.by_patch {
                 "This is a patch, so no precondition vouches for what no input or test reached."
             } else {

@@ -151,8 +151,20 @@ impl Difference {
 impl Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = |text: &str| text.trim().replace('\n', "; ");
-        write!(f, "{} (before: {}; after: {})", line(&self.what), line(&self.before), line(&self.after))
+        let [before, after] = where_they_differ([&self.before, &self.after].map(|side| line(side).chars().collect()));
+        write!(f, "{} (before: {before}; after: {after})", line(&self.what))
     }
+}
+
+/// Without most of a long start or end that both have.
+fn where_they_differ(sides: [Vec<char>; 2]) -> [String; 2] {
+    const CONTEXT: usize = 24;
+    let [one, other] = &sides;
+    let start = one.iter().zip(other).take_while(|(a, b)| a == b).count();
+    let end = one[start..].iter().rev().zip(other[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let [start, end] = [start, end].map(|alike| if alike > 2 * CONTEXT { alike - CONTEXT } else { 0 });
+    let dots = |cut: usize| if cut > 0 { "..." } else { "" };
+    sides.map(|side| format!("{}{}{}", dots(start), String::from_iter(&side[start..side.len() - end]), dots(end)))
 }
 
 impl TestRun {
@@ -170,5 +182,21 @@ impl TestRun {
 
     pub fn is_no_redder_than(&self, other: &Self) -> bool {
         self.green || (!other.green && self.failed.iter().all(|name| other.failed.contains(name)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_value_is_shown_around_what_differs() {
+        let side = |middle: &str, around: usize| format!("{0}{middle}{0}", "é".repeat(around));
+        let difference =
+            Difference { what: "f()".into(), before: side("1", 60), after: side("22", 60), ..Difference::default() };
+        assert_eq!(
+            difference.to_string(),
+            format!("f() (before: ...{}...; after: ...{}...)", side("1", 24), side("22", 24))
+        );
     }
 }

@@ -83,7 +83,7 @@ impl Edit {
         if !self.name.is_empty() {
             item.what += &format!(" -> `{}`", self.name);
         } else if item.takes_name {
-            item.left_out.get_or_insert("it has no name yet".into());
+            item.left_out.get_or_insert("it has no name until you give it one".into());
         }
         item
     }

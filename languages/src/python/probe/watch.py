@@ -50,7 +50,7 @@ class Watch:
 
     def equal(self, actual: Any, expected: Any, by_identity: bool) -> None:
         if not (actual is expected if by_identity else actual == expected):
-            self._note(before=repr(expected), **_value(actual))
+            self._note(before=_value(expected).get("after", repr(expected)), **_value(actual))
 
     def raises(self, action: Callable[[], Any], kind: Any, message: str | None) -> None:
         before = f"raises {getattr(kind, '__name__', kind)}" + (f": {message}" if message else "")
