@@ -85,7 +85,7 @@ class Rewriter:
 
     def _detached(self, test: Test, table: Table, row: int, events: list[Event]) -> str:
         outer, inner = self._indent(test.function), self._indent(test.body[0])
-        start, end = self._starts[test.body[0].lineno - 1], self._span(test.body[-1])[1]
+        start, end = self._starts[test.body[0].lineno - 1], self._line_end(test.body[-1])
         body = self._edited(start, end, [self._edit(test, event) for event in events])
         body = re.sub(f"(?m)^{inner}", outer + INDENT, body)
         cells = [(name, cell) for name, cell in zip(table.columns, table.cells(row)) if re.search(rf"\b{name}\b", body)]
@@ -161,7 +161,11 @@ class Rewriter:
 
     def _whole(self, function: ast.FunctionDef) -> tuple[int, int]:
         first = min([function.lineno, *(decorator.lineno for decorator in function.decorator_list)])
-        return self._starts[first - 1], self._span(function)[1]
+        return self._starts[first - 1], self._line_end(function)
+
+    def _line_end(self, node: Any) -> int:
+        end: int = self._starts[node.end_lineno] - 1
+        return end
 
     def _source(self, node: ast.expr) -> str:
         return self._edited(*self._span(node), [])
