@@ -70,14 +70,14 @@ impl<'p> Family<'p> {
             |it: &Meaning<'p>| !is_ours(it) && *it != Meaning::Unknown && (is_common || *it != Meaning::Plain);
         let is_namesake = |it: &Mention<'p>| it.defines() && !it.holders.iter().any(is_ours);
         let is_loose = |it: &Node| {
-            is_outside_keyword(project, *it)
+            is_loose_keyword(project, *it)
                 || it.is_write() && it.binding().is_some_and(|it| it.owner().kind() == Kind::File)
         };
         let is_unique = !is_common && !mentions.iter().any(is_namesake) && !named.iter().any(is_loose);
         for Mention { at, object, holders } in mentions {
             let (has_ours, is_open) = (holders.iter().any(is_ours), holders.contains(&Meaning::Unknown));
-            // What cannot be traced in full is ours only if nothing else goes by the name, and ours are seen to get there
-            // or the name is private to the project.
+            // What cannot be traced in full is ours only if nothing else goes by the name,
+            // and either ours are seen to get there or the name is private to the project.
             let is_sure = !holders.iter().any(is_stranger)
                 && if is_open {
                     (has_ours || syntax.is_private(self.named.text()))
@@ -108,7 +108,7 @@ impl<'p> Family<'p> {
             parts.chain(around).any(|it| project.value(it).class().is_some_and(|it| self.relatives.contains(&it)))
         };
         let keywords: Vec<Node> =
-            named.iter().filter(|it| is_outside_keyword(project, **it)).filter(is_about_ours).copied().collect();
+            named.iter().filter(|it| is_loose_keyword(project, **it)).filter(is_about_ours).copied().collect();
         self.doubtful.extend(keywords);
     }
 
@@ -254,9 +254,14 @@ fn may_stand_in<'p>(project: &'p Project, class: Node<'p>, name: &str) -> bool {
         || forwards && !ancestors.iter().any(|class| defines(*class, name))
 }
 
-/// A keyword of a call that runs none of the project's functions or records.
-fn is_outside_keyword(project: &Project, label: Node) -> bool {
-    let call = label.parent().parent();
-    let builds = || call.child(Role::Callee).is_some_and(|it| project.value(it).as_class().is_some());
-    label.role() == Role::Name && label.parent().kind() == Kind::Keyword && project.callee(call).is_none() && !builds()
+/// A keyword that is no parameter or record field of the project's, and so may become a member of anything.
+fn is_loose_keyword(project: &Project, label: Node) -> bool {
+    let (call, name) = (label.parent().parent(), label.text());
+    let is_parameter =
+        || project.callee(call).is_some_and(|function| function.parameters().any(|it| it.name() == name));
+    let is_field = || {
+        let built = call.child(Role::Callee).and_then(|it| project.value(it).as_class());
+        built.into_iter().flat_map(|it| project.ancestors(it)).any(|it| project.record_mark(it).is_some())
+    };
+    label.role() == Role::Name && label.parent().kind() == Kind::Keyword && !is_parameter() && !is_field()
 }

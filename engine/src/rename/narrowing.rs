@@ -9,7 +9,7 @@ use crate::project::Project;
 
 /// The project's classes of which the variable must hold one here.
 pub fn tested_classes<'p>(project: &'p Project, variable: Node<'p>) -> Option<Vec<Node<'p>>> {
-    let binding = variable.binding().filter(|it| Some(it.owner()) == variable.function())?;
+    let binding = local(variable)?;
     let function = binding.owner();
     let is_test = |test: &Node<'p>| {
         test.positional().next().and_then(Node::binding) == Some(binding) && project.calls(*test, Table::TypeTests)
@@ -29,7 +29,7 @@ pub fn tested_classes<'p>(project: &'p Project, variable: Node<'p>) -> Option<Ve
 
 /// The one assignment that must have given the variable its value here.
 pub fn last_write(variable: Node<'_>) -> Option<Node<'_>> {
-    let binding = variable.binding().filter(|it| Some(it.owner()) == variable.function())?;
+    let binding = local(variable)?;
     let mut around =
         variable.ancestors().take_while(|it| *it != binding.owner()).filter(|it| it.parent().kind() == Kind::Block);
     around.find_map(|part| {
@@ -37,6 +37,11 @@ pub fn last_write(variable: Node<'_>) -> Option<Node<'_>> {
             |write: &Node| write.assigned().is_some() && write.parent().parent() == part.parent() && write.id < part.id;
         binding.writes().filter(is_before).last().filter(|write| is_kept(binding, *write, part))
     })
+}
+
+/// The variable of a function, where that function reads it itself. An inner scope may run at any time.
+fn local(variable: Node<'_>) -> Option<Binding<'_>> {
+    variable.binding().filter(|it| it.scope() == variable.scope() && Some(it.owner()) == variable.function())
 }
 
 /// Whether nothing can set the variable again from `since` to the end of `part`.
