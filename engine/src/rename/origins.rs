@@ -19,6 +19,7 @@ use crate::project::Project;
 /// How many expressions one question may visit, and how many questions may wait for one another.
 const MOST_STEPS: u32 = 400;
 const MOST_NESTED: usize = 32;
+const FEWEST_STEPS: u32 = 25;
 /// How many collections inside one another are looked into.
 const MOST_DEPTH: u32 = 3;
 
@@ -37,7 +38,9 @@ pub struct Tracer<'p> {
     members: Memo<(Node<'p>, &'p str), Stores<'p>>,
     arguments: Memo<Node<'p>, Vec<Node<'p>>>,
     borrowed: Memo<Node<'p>, Vec<Node<'p>>>,
-    steps: Cell<u32>,
+    steps_left: Cell<u32>,
+    /// What each question gets.
+    allowance: Cell<u32>,
     asks_callers: bool,
     /// The questions that wait for an answer.
     asked: RefCell<Vec<Node<'p>>>,
@@ -50,7 +53,8 @@ impl<'p> Tracer<'p> {
             members: RefCell::default(),
             arguments: RefCell::default(),
             borrowed: RefCell::default(),
-            steps: Cell::new(0),
+            steps_left: Cell::new(0),
+            allowance: Cell::new(MOST_STEPS),
             asks_callers: true,
             asked: RefCell::default(),
         }
@@ -62,8 +66,13 @@ impl<'p> Tracer<'p> {
     }
 
     pub fn origins(&self, expression: Node<'p>) -> Origins<'p> {
-        self.steps.set(0);
-        self.search(expression)
+        self.steps_left.set(self.allowance.get());
+        let found = self.search(expression);
+        // Once a trail has been cut short a refusal is likely, and the others are not worth as much.
+        if self.steps_left.get() == 0 {
+            self.allowance.set((self.allowance.get() / 2).max(FEWEST_STEPS));
+        }
+        found
     }
 
     fn search(&self, expression: Node<'p>) -> Origins<'p> {
@@ -100,9 +109,15 @@ impl<'p> Search<'_, 'p> {
         if !self.seen.insert((node, depth)) {
             return;
         }
-        if depth > MOST_DEPTH || self.tracer.steps.replace(self.tracer.steps.get() + 1) > MOST_STEPS {
+        if depth > MOST_DEPTH {
             return self.open();
         }
+        // A trail that is cut short may hide a stranger, so it counts as one.
+        let Some(left) = self.tracer.steps_left.get().checked_sub(1) else {
+            self.open();
+            return self.add(Meaning::Made(String::new()));
+        };
+        self.tracer.steps_left.set(left);
         let parts = node.children().filter(|it| it.kind() != Kind::Operator && it.role() != Role::Condition);
         match node.kind() {
             Kind::Name(_) | Kind::Member => self.named(node, depth),
