@@ -39,6 +39,7 @@ pub trait Syntax: Sync {
     /// One line that defines a constant, in the style of the definition `like`, which may be empty.
     fn define_constant(&self, name: &str, literal: &str, like: &str) -> String;
     fn write(&self, phrase: Phrase<'_>) -> String;
+    fn wrap(&self, wrap: &crate::wrap::Wrap<'_>) -> String;
     fn operator(&self, spelt: &str) -> Option<Operator>;
     /// Whether the name means something else outside the class that it stands in.
     fn is_bound_to_class(&self, name: &str) -> bool;
@@ -152,17 +153,19 @@ pub enum Table {
     Super,
     /// Calls and members that give an object's class.
     ClassOf,
+    /// Functions that every system has, and that programs do not replace.
+    AlwaysThere,
     /// Conditions that always hold, as they are spelt.
     AlwaysTrue,
     /// Calls whose result, when it guards a block, lets every error out of it.
     PlainGuards,
     /// Calls, unqualified, that are done with a lazy sequence by the time that they return, and those that are done
-    /// with a function.
+    /// with a function, along with the keywords that they take one by.
     EagerConsumers,
     EagerCallers,
     /// Calls, unqualified, whose result uses their arguments only as it is itself used.
     LazyWrappers,
-    /// Calls that make an object whose end has an effect, and calls that let the end of their argument be seen.
+    /// Calls that make an object whose end has an effect, and calls and members that let the end of an object be seen.
     Lifetimes,
     Watchers,
     /// Methods that are called on the class though nothing says so.
@@ -171,6 +174,9 @@ pub enum Table {
     Destructor,
     /// Keywords and members, unqualified, whose value depends on how deep the calls are.
     CountsFrames,
+    /// Members that write to a log, and the fields of a log's format that tell from which function.
+    LogCalls,
+    CallerFields,
     /// Members that tell inside which function something was defined.
     QualifiedName,
     /// Errors that change their kind, or their way, at the edge of a function that can be suspended.

@@ -17,16 +17,22 @@ pub fn lines(proposal: Proposal<'_>, settings: &Settings) -> Vec<String> {
         Proposal::Change(job, judgement) => {
             let has_tests = !job.pinned.is_empty() || !settings.test_command.trim().is_empty();
             let mut lines = of_judgement(judgement, has_tests, LISTED);
-            lines.insert(
-                1,
-                "The engine's own preconditions held for every edit, whether an input reached it or not.".into(),
-            );
+            let origin = if job.by_patch {
+                "This is a patch, so no precondition vouches for what no input or test reached."
+            } else {
+                "The engine's own preconditions held for every edit, whether an input reached it or not."
+            };
+            lines.insert(1, origin.into());
             lines
         }
     }
 }
 
 pub fn figures(cases: u32, branches: Tally, mutants: Tally) -> String {
+    // A net around a whole program measures neither.
+    if branches.total + mutants.total == 0 {
+        return count(cases as usize, "case");
+    }
     let share = |tally: Tally| format!("{} of {}", tally.hit, tally.total);
     let (cases, branches, mutants) = (count(cases as usize, "case"), share(branches), share(mutants));
     format!("{cases}; {branches} branches reached; {mutants} mutants caught")

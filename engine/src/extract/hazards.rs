@@ -14,16 +14,27 @@ pub fn none<'p>(project: &'p Project, owner: Node<'p>, code: &[Node<'p>]) -> Res
     reflection::scope_is_unread(project, owner)?;
     let mut decorators = owner.ancestors().chain([owner]).flat_map(|it| it.all(Role::Decorator));
     if let Some(compiler) = decorators.find(|it| project.is(it.child(Role::Callee).unwrap_or(*it), Table::Compilers)) {
-        return Err(compiler.remark(format!("code that `{}` compiles cannot call a plain function", compiler.topic())));
+        return Err(
+            compiler.remark(format!("code that `{}` transforms cannot call a plain function", compiler.topic()))
+        );
     }
     let generics = owner.ancestors().chain([owner]).flat_map(|it| it.all(Role::TypeParameters));
     let generics: Vec<&str> = generics.flat_map(Node::descendants).map(Node::name).collect();
-    let names_are_read = || last_words(file, Table::QualifiedName).any(|word| !project.mentioning(word).is_empty());
+    let is_mentioned = |table| last_words(file, table).any(|word| !project.mentioning(word).is_empty());
+    let is_odd =
+        |it: &Node| it.is_identifier() && !it.text().is_ascii() && file.syntax.objection_to(it.text()).is_some();
+    if let Some(name) = owner.descendants().find(is_odd) {
+        return Err(name.remark(format!("`{}` may be another spelling of some other name", name.text())));
+    }
     for node in nodes() {
         let fault = match node.kind() {
             Kind::Label | Kind::Name(_) if node.is_in(Table::CountsFrames) => "depends on how deep the calls are",
             Kind::Name(_) if generics.contains(&node.text()) => "is a type parameter, which would be out of sight",
-            Kind::Class | Kind::Function if names_are_read() => {
+            Kind::Label if node.is_in(Table::LogCalls) && is_mentioned(Table::CallerFields) => {
+                "may log the name of the function that it is called in"
+            }
+            Kind::Class => "would show another function's name when it is printed",
+            Kind::Function if is_mentioned(Table::QualifiedName) => {
                 "would get another qualified name, and code reads those"
             }
             _ if node.import().is_some_and(|it| it.takes == Takes::Everything || it.module.starts_with("__")) => {
@@ -62,6 +73,8 @@ fn suspension<'p>(owner: Node<'p>, code: &[Node<'p>]) -> Result<(), Remark> {
         attempt.child(Role::Body).is_some_and(|body| body.descendants().any(|it| it.kind() == Kind::Yield))
             && (handlers(*attempt).any(|it| takes_it(it) && !passes_it_on(it)) || attempt.all(Role::Finally).any(jumps))
     };
-    let attempt = own().filter(|node| node.kind() == Kind::Try).find(stops_closing);
+    let swallows =
+        |guard: &Node<'p>| guard.kind() == Kind::With && head(*guard).any(|it| it.is_in(Table::ClosingSignals));
+    let attempt = own().find(|node| node.kind() == Kind::Try && stops_closing(node) || swallows(node));
     attempt.map_or(Ok(()), |it| Err(it.remark("this may catch the signal that closes the generator")))
 }

@@ -11,7 +11,7 @@ fn an_unusable_target_or_toolchain_is_explained_and_leaves_nothing_behind() {
     for (line, exit, words) in [
         ("start gone.py", 2, "gone.py"),
         ("start broken.py", 2, "broken.py:1"),
-        ("start main.go", 2, "Python"),
+        ("start main.go::main", 2, "Python"),
         ("start shop.py::nothing", 2, "nothing"),
         ("start test_shop.py", 2, "test suite"),
         ("start ..", 2, "outside this project"),
@@ -31,7 +31,7 @@ fn code_that_hangs_or_exits_at_import_is_reported_and_tried_again_on_resume() {
     for fault in ["raise SystemExit(3)\n", "while True:\n    pass\n"] {
         let project = Project::shop();
         project.write("shop.py", &format!("{SHOP}{fault}"));
-        project.approve(&project.run("start shop.py", 4), 3).says("import");
+        project.answer(&project.approve(&project.run("start shop.py", 4), 4), "way=stop", 3).says("import");
         project.write("shop.py", SHOP);
         assert_eq!(project.run("resume", 4).summary(), "Plan: pin shop.py");
     }

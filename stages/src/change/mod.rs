@@ -1,18 +1,24 @@
-//! Stage 2: for each file and step, plan a batch of refactorings, have it judged, and put it to the person.
+//! Stages 2 and 3: for each file and step, plan a batch of refactorings, have it judged, and put it to the person.
 
+mod behaviour;
+mod description;
+mod patch;
 mod plan;
 mod rounds;
 
+pub use behaviour::ruled_intended;
 use plan::Plan;
 use refactor_engine::Batch;
-use refactor_schemas::jobs::{JudgeJob, Judgement, Verdict};
+use refactor_languages::language_of;
+use refactor_schemas::code::Refactoring;
+use refactor_schemas::jobs::{JudgeJob, Judgement, TestRun, Verdict};
 use refactor_schemas::needs::{Choice, Done, Item, Question, Questions, Review, Ruling, Scope, Task, Unit, parts};
-use refactor_schemas::{Exit, Failure};
+use refactor_schemas::settings::{self, Goal};
 use rounds::{MOST_ROUNDS, Round};
 
 use crate::desk::{Desk, Ran, Stop};
 use crate::steps::STEPS;
-use crate::{Call, count, note_line};
+use crate::{CHANGE, Call, count, left_open, note_line};
 
 /// How much of a red run's output is shown.
 const OUTPUT_LINES: usize = 15;
@@ -20,6 +26,10 @@ const OUTPUT_LINES: usize = 15;
 const IMPOSSIBLE: &str = "impossible";
 
 pub(crate) fn agenda(call: &Call<'_>) -> Vec<Unit> {
+    if call.stage == CHANGE && call.settings.goal != Goal::Refactor {
+        let first = call.earlier.targets.first().cloned();
+        return Vec::from_iter(first.map(|target| Unit { target, step: Some(settings::CHANGE.into()) }));
+    }
     let units_of = |step: &String| -> Vec<Unit> {
         call.earlier.targets.iter().map(|target| Unit { target: target.clone(), step: Some(step.clone()) }).collect()
     };
@@ -28,22 +38,25 @@ pub(crate) fn agenda(call: &Call<'_>) -> Vec<Unit> {
 
 pub(crate) fn refactor(desk: &mut Desk<'_>, unit: &Unit) -> Result<Done, Stop> {
     let earlier = &desk.call.earlier;
-    if earlier.unpinnable.contains(&unit.target.path) {
-        let open = vec![format!("{}: left unchanged, because it could not be pinned", unit.target.path)];
-        return Ok(Done { open, failure: None });
+    if unit.step.as_deref() == Some(settings::CHANGE) {
+        return description::change(desk, unit);
     }
-    let step = STEPS.iter().find(|step| Some(step.name()) == unit.step.as_deref()).ok_or_else(|| {
-        Failure::new(
-            Exit::BadInput,
-            format!("This version cannot do {unit}."),
-            "Begin again with `refactor start --new`.",
-        )
-    })?;
+    if earlier.wrapped.contains(&unit.target.path) {
+        return Ok(left_open(format!(
+            "{}: it has no net, so its old path stays untouched, and the new one is yours to write",
+            unit.target.path
+        )));
+    }
+    if earlier.unpinnable.contains(&unit.target.path) {
+        return Ok(left_open(format!("{}: left unchanged, because it could not be pinned", unit.target.path)));
+    }
+    let step = STEPS.iter().find(|step| Some(step.name()) == unit.step.as_deref());
+    let Some(step) = step.filter(|_| language_of(&unit.target.path).is_some()) else { return patch::step(desk, unit) };
     if earlier.called_off.contains(unit) {
         return Ok(Done::default());
     }
     if earlier.rounds_of(unit).count() >= MOST_ROUNDS {
-        return Ok(Done { open: vec![format!("{unit}: stopped after {MOST_ROUNDS} rounds")], failure: None });
+        return Ok(left_open(format!("{unit}: stopped after {MOST_ROUNDS} rounds")));
     }
     let (mut round, mut open) = (Round::of(earlier, unit), Vec::new());
     loop {
@@ -97,7 +110,7 @@ fn carry_out(desk: &mut Desk<'_>, unit: &Unit, plan: &mut Plan, round: &Round) -
                 items,
                 result_of: Some(job),
                 goes_on: plan.goes_on(),
-                passed_over: round.passed_over_after(&plan.items()),
+                carried_over: round.passed_over_after(&plan.items()),
             };
             (review, doubt(judgement))
         } else {
@@ -128,19 +141,30 @@ fn judge<'a>(
     let (tests, mut changes): (Vec<_>, Vec<_>) =
         batch.changes.into_iter().partition(|file| earlier.is_test(&file.path));
     if !tests.is_empty() {
-        let task = Task { scope: Scope::NamesOnly, refactorings: plan.refactorings(), renamed: batch.renamed.clone() };
+        let task = Task {
+            scope: Scope::NamesOnly,
+            refactorings: plan.refactorings(),
+            renamed: batch.renamed.clone(),
+            ..Task::default()
+        };
         changes.extend_from_slice(desk.delegate(task)?);
     }
-    desk.judge(JudgeJob {
-        changes,
-        renamed: batch.renamed,
-        pinned: earlier.pinned.clone(),
-        impossible: impossible.to_vec(),
-    })
+    let (renamed, pinned, impossible) = (batch.renamed, earlier.pinned.clone(), impossible.to_vec());
+    let job = JudgeJob { changes, renamed, pinned, impossible, ..JudgeJob::default() };
+    let refactorings = plan.refactorings();
+    if !job.pinned.is_empty() && refactorings.iter().any(|it| matches!(it, Refactoring::Inject { .. })) {
+        let edits = desk.delegate(Task { scope: Scope::ConstructorCalls, refactorings, ..Task::default() })?;
+        match desk.judge(JudgeJob { changes: [&job.changes, edits].concat(), ..job.clone() })? {
+            // The stand-ins may be to blame, so the tests get another try as they are.
+            Ran::Finished(_, judgement) if !judgement.tests.green && !edits.is_empty() => {}
+            ran => return Ok(ran),
+        }
+    }
+    desk.judge(job)
 }
 
 /// The first reason why a verdict is `unproven`.
-fn doubt(judgement: &Judgement) -> Option<String> {
+pub(crate) fn doubt(judgement: &Judgement) -> Option<String> {
     let remarks = judgement.unreached.iter().chain(&judgement.unnoticed).map(ToString::to_string);
     judgement.doubts.iter().cloned().chain(remarks).next()
 }
@@ -163,10 +187,14 @@ pub fn what_went_wrong(judgement: &Judgement) -> Vec<String> {
         details.extend([format!("Before: {}", example.before), format!("After:  {}", example.after)]);
     }
     details.extend(judgement.doubts.iter().cloned());
-    details.extend(judgement.tests.failed.iter().map(|test| format!("Failed: {test}")));
-    let output: Vec<&str> = judgement.tests.output.lines().collect();
-    details.extend(output[output.len().saturating_sub(OUTPUT_LINES)..].iter().map(|line| format!("  {line}")));
+    details.extend(failures(&judgement.tests));
     details
+}
+
+fn failures(run: &TestRun) -> Vec<String> {
+    let output: Vec<&str> = run.output.lines().collect();
+    let end = output[output.len().saturating_sub(OUTPUT_LINES)..].iter().map(|line| format!("  {line}"));
+    run.failed.iter().map(|test| format!("Failed: {test}")).chain(end).collect()
 }
 
 fn what_to_drop(unit: &Unit, plan: &Plan, judgement: &Judgement, reason: &str, may_rule_out: bool) -> Questions {
