@@ -192,7 +192,9 @@ impl Pair<'_> {
             None if shows_behaviour => {
                 evidence.inputs += 1;
                 evidence.count(&old.hits, &new.hits);
-                if let Some(site) = edit.parting(&old.hits, &new.hits) {
+                if let Some(parting) = edit.parting(&old.hits, &new.hits) {
+                    let site = &edit.sites[parting];
+                    search.suspects.insert(parting);
                     evidence.doubt("The versions take different paths, though no input showed it outside", || {
                         format!(": only one runs {}:{} for\n{}", site.path, site.line, spelt())
                     });
@@ -219,7 +221,7 @@ impl Pair<'_> {
                 self.confirm(&proposal.case, search.inputs, edit, evidence)?;
             }
             Some(_) if shows_behaviour => {
-                evidence.doubt("Some inputs gave results that could not be repeated.", String::new)
+                evidence.doubt("Some inputs gave results that could not be repeated", || ".".into())
             }
             Some(_) if matches!(old.end, End::Misuse(_)) && old.steps > 0 && new.end == End::Finished => {
                 evidence.doubt("An input that the old code failed on for its types is now accepted", || {
@@ -284,7 +286,7 @@ impl Pair<'_> {
                     Some(Counterexample { code, before: shown(before), after: shown(after), path });
             }
             _ => {
-                evidence.replays = MOST_REPLAYS;
+                evidence.replays += MOST_REPLAYS / 4;
                 evidence.doubt("Some inputs gave results that could not be repeated", || {
                     format!(", such as:\n{}", self.spelt(&small).unwrap_or_default())
                 });
@@ -310,12 +312,19 @@ impl Pair<'_> {
             tried.borrow_mut().push(case.clone());
             self.translated(case)
         };
-        for (mutants, most_work) in [(introduced, WORK_ON_MUTANTS), (carried, 0)] {
+        let mut hunt = |mutants: Vec<(usize, bool)>, most_work| {
             let hunt = Hunt { bench: &self.new, view: View::Strict, most_work, one_in: 100_000 };
-            let killers =
-                hunt.run(mutants.iter().map(|(mutant, _): &(usize, bool)| *mutant).collect(), &known, search, &adapt);
-            evidence.noticed.extend(killers.keys());
-        }
+            hunt.run(mutants.into_iter().map(|(mutant, _)| mutant).collect(), &known, search, &adapt).into_keys()
+        };
+        evidence.noticed.extend(hunt(introduced, WORK_ON_MUTANTS).chain(hunt(carried.clone(), 0)));
+        // What the edit only carried over needs more work just where nothing has shown what its statement does.
+        let seen: BTreeSet<_> = evidence.noticed.iter().map(|mutant| edit.mutants[*mutant].statement).collect();
+        let is_unseen = |(mutant, _): &(usize, bool)| {
+            let statement = edit.mutants[*mutant].statement;
+            !seen.contains(&statement) && evidence.runs(statement, edit) > 0 && !edit.sites[statement].at_import
+        };
+        let unseen = carried.into_iter().filter(is_unseen).collect();
+        evidence.noticed.extend(hunt(unseen, WORK_ON_MUTANTS));
         tried.into_inner()
     }
 }
