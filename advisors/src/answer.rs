@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use crate::{edits, fragment};
 
-const MOST_ITEMS: usize = 500;
+const MOST_ITEMS: usize = 1000;
 const LONGEST_NAME: usize = 80;
 const LONGEST_REMARK: usize = 200;
 const LONGEST_ARGUMENTS: usize = 4000;
@@ -60,6 +60,8 @@ fn list<T: DeserializeOwned>(answer: &Value, name: &str) -> Result<Vec<T>, Strin
 fn names(request: &AdviceRequest, given: Vec<Suggestion>) -> Result<Vec<Suggestion>, String> {
     let mut kept = Vec::<Suggestion>::new();
     for Suggestion { id, name, evidence } in given {
+        // A server may change the case of an `enum`.
+        let id = id.to_lowercase();
         let question = request.names.iter().find(|question| question.id == id);
         let question = question.ok_or_else(|| format!("there is no item `{}`", one_line(&id)))?;
         if name.len() > LONGEST_NAME || name.contains(|c: char| c.is_whitespace() || c.is_control()) {
@@ -91,7 +93,8 @@ fn example(written: WrittenExample) -> Result<Example, String> {
         if arguments.len() > LONGEST_ARGUMENTS || arguments.matches(['[', '{']).count() > 100 {
             return Err(format!("{of} are too large"));
         }
-        let arguments = serde_json::from_str(&arguments).map_err(|error| format!("{of} are no JSON object: {error}"))?;
+        let arguments =
+            serde_json::from_str(&arguments).map_err(|error| format!("{of} are no JSON object: {error}"))?;
         Ok(ExampleCall { function, arguments })
     };
     Ok(Example { calls: written.calls.into_iter().map(call).collect::<Result<_, _>>()? })

@@ -13,17 +13,21 @@ use serde_json::{Map, Value, json};
 use crate::fragment::{self, Fragment};
 
 pub const SYSTEM: &str = include_str!("../prompts/system.md");
+/// Servers limit the values of an `enum`.
+const MOST_LISTED: usize = 200;
 
 #[derive(Debug, Clone)]
 pub struct Prompt {
     pub topic: Topic,
     pub text: String,
+    ids: Vec<String>,
 }
 
 impl Prompt {
     pub fn for_advice(root: &Path, request: &AdviceRequest, rules: &str) -> Result<Self, Failure> {
         let fragments = fragment::of_advice(&Project::open(root), request)?;
-        Ok(Self::begin(request.topic(), rules)
+        let ids = request.names.iter().map(|question| question.id.clone()).collect();
+        Ok(Self { ids, ..Self::begin(request.topic(), rules) }
             .with("Code", &shown(root, &fragments, true)?)
             .with("Items", &request.names.iter().map(item).collect::<Vec<_>>())
             .with("Not reached", &request.missed)
@@ -48,9 +52,11 @@ impl Prompt {
     /// Keeps to what every server's strict mode takes: all fields required, no others, and no bounds or unions.
     pub fn schema(&self) -> Value {
         let (text, number) = (json!({"type": "string"}), json!({"type": "integer"}));
+        // Left free, a small model makes up items.
+        let id = if self.ids.len() <= MOST_LISTED { json!({"type": "string", "enum": self.ids}) } else { text.clone() };
         let list = |fields: &[(&str, &Value)]| json!({"type": "array", "items": object(fields)});
         let (name, items) = match self.topic {
-            Topic::Names => ("names", list(&[("id", &text), ("name", &text), ("evidence", &text)])),
+            Topic::Names => ("names", list(&[("id", &id), ("name", &text), ("evidence", &text)])),
             Topic::Ranges => ("ranges", list(&[("first_line", &number), ("last_line", &number), ("why", &text)])),
             Topic::Inputs => ("examples", list(&[("calls", &list(&[("function", &text), ("arguments", &text)]))])),
             Topic::Patch => ("edits", list(&[("path", &text), ("old", &text), ("new", &text)])),
@@ -66,7 +72,8 @@ impl Prompt {
             Topic::Inputs => include_str!("../prompts/inputs.md"),
             Topic::Patch => include_str!("../prompts/patch.md"),
         };
-        Self { topic, text: task.into() }.with("The project's rules", &rules.trim().lines().collect::<Vec<_>>())
+        Self { topic, text: task.into(), ids: Vec::new() }
+            .with("The project's rules", &rules.trim().lines().collect::<Vec<_>>())
     }
 
     fn with(mut self, heading: &str, lines: &[impl ToString]) -> Self {

@@ -11,7 +11,7 @@ use refactor_schemas::{Digest, Exit, Failure};
 use refactor_sessions::{FORMAT, read};
 use refactor_stages::steps::STEPS;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::ledger::Ledger;
 use crate::{Session, diff};

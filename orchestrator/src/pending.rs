@@ -119,6 +119,9 @@ impl Pending {
                     Body::Failed(failure) if reply.answers == Some(need.id) => {
                         Some(format!("The advisor gave one. {}", failure.cause))
                     }
+                    Body::Declined(_) if reply.answers == Some(need.id) && settings.advisor.is_outside() => {
+                        Some("The advisor sees nothing to change, or has had all its tries.".into())
+                    }
                     _ => None,
                 }));
                 pending.drafts = Some(session.dir.join(drafts::folder(session, question)));

@@ -12,7 +12,9 @@ pub const API: Api = Api {
     url_variable: "ANTHROPIC_BASE_URL",
     key_variable: "ANTHROPIC_API_KEY",
     path: "/v1/messages",
-    headers: |key| key.map(|key| ("x-api-key", key)).into_iter().chain([("anthropic-version", VERSION.into())]).collect(),
+    headers: |key| {
+        key.map(|key| ("x-api-key", key)).into_iter().chain([("anthropic-version", VERSION.into())]).collect()
+    },
 };
 const VERSION: &str = "2023-06-01";
 

@@ -91,6 +91,7 @@ fn unreachable_server(why: &str, retry: Retry) -> Trouble {
 
 /// It follows no redirect, so that code and key go only where the person was told.
 fn agent(settings: &AdviceSettings, is_local: bool) -> Agent {
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but is far lighter to build")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let config = Agent::config_builder()
         .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build())
@@ -119,6 +120,15 @@ fn wait(headers: &HeaderMap) -> Option<Duration> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_hosted_service_is_not_called_without_a_key() {
+        let (hosted, unset) = ("https://hosted.example", "A_VARIABLE_THAT_IS_NOT_SET");
+        let api = Api { hosted, url_variable: unset, key_variable: unset, path: "/v1/ask", headers: |_| Vec::new() };
+        let url = |url: &str| api.url(&AdviceSettings { url: url.into(), ..AdviceSettings::default() }, Topic::Names);
+        assert!(url("").unwrap_err().cause.contains("needs a key"));
+        assert_eq!(url("http://localhost/v1/").unwrap(), "http://localhost/v1/ask");
+    }
 
     #[test]
     fn only_this_machine_counts_as_local() {

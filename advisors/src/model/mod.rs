@@ -108,7 +108,7 @@ impl Trouble {
         let (retry, remedy) = match status {
             408 | 409 | 429 | 500.. => (Retry::Later(wait), "The service is limiting calls or is in trouble, so wait."),
             401..=403 => (Retry::Never, "Check the key in the environment, and its account."),
-            300..400 | 404 => (Retry::Never, "Check `advice.url` and `advice.model`."),
+            300..=399 | 404 => (Retry::Never, "Check `advice.url` and `advice.model`."),
             _ => (Retry::Never, "Check `advice.model` and `advice.max_tokens`, or name a smaller target."),
         };
         let problem = format!("HTTP {status}: {}", one_line(words)).trim_end_matches([' ', '.', ':']).into();

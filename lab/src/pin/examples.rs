@@ -30,7 +30,9 @@ fn call(entry: &Entry, given: &ExampleCall) -> Option<Call> {
     let mut args = Vec::new();
     for parameter in entry.params.iter().filter(|it| matches!(it.pass, Pass::Position | Pass::Keyword)) {
         match given.arguments.get(&parameter.name) {
-            Some(json) => args.push(Argument { name: parameter.name.clone(), pass: parameter.pass, value: plain(json)? }),
+            Some(json) => {
+                args.push(Argument { name: parameter.name.clone(), pass: parameter.pass, value: plain(json)? })
+            }
             None if parameter.optional => {}
             None => return None,
         }

@@ -110,7 +110,8 @@ impl Driver {
     pub(super) fn persons_advice(&self, offer: &Offer) -> Result<Body, Failure> {
         let need = &self.need_for_advice()?.body;
         let unusable = |problem: String| {
-            let next = "The request still stands. Answer with `--file FILE`, in JSON that fits its schema, or `--skip`.";
+            let next =
+                "The request still stands. Answer with `--file FILE`, in JSON that fits its schema, or `--skip`.";
             Failure::new(Exit::BadInput, format!("The answer cannot be used: {problem}."), next)
         };
         let bytes = match offer {
@@ -131,7 +132,8 @@ impl Driver {
                 self.persons_patch(question, diff).map(Body::Patch)
             }
             _ => {
-                let answer = serde_json::from_str(text).map_err(|error| unusable(format!("it is not JSON: {error}")))?;
+                let answer =
+                    serde_json::from_str(text).map_err(|error| unusable(format!("it is not JSON: {error}")))?;
                 self.read(need, &answer).map_err(unusable)
             }
         }

@@ -1,10 +1,10 @@
 //! Getting a patch, from the advisor or from the person. Whoever gives it, it is read and checked in the same way.
 
+use refactor_schemas::Failure;
 use refactor_schemas::advice::{Patch, PatchQuestion};
 use refactor_schemas::change::FileChange;
 use refactor_schemas::message::Body;
 use refactor_schemas::session::Nothing;
-use refactor_schemas::Failure;
 
 use super::Driver;
 use crate::patch::{self, drafts, unified};

@@ -159,7 +159,9 @@ impl Flow {
     #[state(superstate = "suspended")]
     fn drafting(at: &Spot, need: &u64, event: &Message) -> Outcome<Phase> {
         match (event.from, reply(event, need)) {
-            (Person, Some(Body::Patch(_) | Body::Advice(_))) | (Person | Rule, Some(Body::Declined(_))) => Transition(at.home()),
+            (Person, Some(Body::Patch(_) | Body::Advice(_))) | (Person | Rule, Some(Body::Declined(_))) => {
+                Transition(at.home())
+            }
             _ => Super,
         }
     }

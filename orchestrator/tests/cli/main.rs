@@ -1,6 +1,8 @@
 //! The real binary, in an empty environment with a scratch home.
 #![allow(clippy::unwrap_used, reason = "helpers of tests may fail as tests do")]
 
+#[cfg(target_os = "linux")]
+mod advisors;
 mod apply;
 mod bad_input;
 #[cfg(target_os = "linux")]

@@ -13,7 +13,9 @@ use refactor_languages::language_of;
 use refactor_schemas::advice::LineRange;
 use refactor_schemas::code::Refactoring;
 use refactor_schemas::jobs::{JudgeJob, Judgement, TestRun, Verdict};
-use refactor_schemas::needs::{AdviceRequest, Choice, Done, Item, Question, Questions, Review, Ruling, Scope, Task, Unit, parts};
+use refactor_schemas::needs::{
+    AdviceRequest, Choice, Done, Item, Question, Questions, Review, Ruling, Scope, Task, Unit, parts,
+};
 use refactor_schemas::settings::{self, Goal};
 use rounds::{MOST_ROUNDS, Round};
 
@@ -164,7 +166,11 @@ fn carry_out(
         decision.names.iter().for_each(|(id, name)| plan.name(id, name));
         note = decision.note.as_ref();
         match decision.ruling {
-            Ruling::Skip => return Ok(Unwritten::Because(doubt.map_or("skipped".into(), |why| format!("skipped; unproven: {why}")))),
+            Ruling::Skip => {
+                return Ok(Unwritten::Because(
+                    doubt.map_or("skipped".into(), |why| format!("skipped; unproven: {why}")),
+                ));
+            }
             Ruling::Approve => approved = true,
             Ruling::Reject if objections.raise(desk, decision, &plan.items()) => return Ok(Unwritten::SentBack),
             Ruling::Reject => approved &= decision.amends(),

@@ -84,7 +84,9 @@ impl Plan {
     }
 
     fn settled(&self, candidate: &Candidate) -> Option<State> {
-        self.state_of(candidate).filter(|it| matches!(it, State::Dropped | State::Named { evidence: None, .. })).cloned()
+        self.state_of(candidate)
+            .filter(|it| matches!(it, State::Dropped | State::Named { evidence: None, .. }))
+            .cloned()
     }
 
     fn ask(&mut self, desk: &mut Desk<'_>, lead: String, list: Vec<Question>) -> Result<(), Stop> {

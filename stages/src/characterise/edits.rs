@@ -7,10 +7,10 @@ use refactor_schemas::jobs::JudgeJob;
 use refactor_schemas::needs::{AdviceRequest, Item, Review, Ruling};
 
 use crate::change::{doubt, stops};
-use crate::desk::{Desk, Ran, Stop};
-use crate::steps::{Candidate, STEPS};
 use crate::count;
+use crate::desk::{Desk, Ran, Stop};
 use crate::objections::Objections;
+use crate::steps::{Candidate, STEPS};
 
 pub(super) struct Edit {
     item: Item,
@@ -57,7 +57,12 @@ pub(super) fn wraps(desk: &Desk<'_>, target: &Target, new_path: NewPath) -> Resu
             let (at, id) = (name.place(), name.parent().dotted_name());
             let what = format!("{}:{} `{id}` behind a switch", at.path, at.line);
             let item = Item { id, what, why: Vec::new(), takes_name: false, left_out: None };
-            edits.push(Edit { item, refactoring: Refactoring::Wrap { at, new_path }, name: String::new(), question: None });
+            edits.push(Edit {
+                item,
+                refactoring: Refactoring::Wrap { at, new_path },
+                name: String::new(),
+                question: None,
+            });
         }
     }
     Ok(edits)
@@ -81,7 +86,12 @@ impl Edit {
         let NameQuestion { id, at, .. } = &candidate.question;
         let what = format!("{}:{} {what}", at.path, at.line);
         let item = Item { id: id.clone(), what, why: vec![candidate.why.clone()], takes_name: true, left_out: None };
-        Self { item, refactoring: candidate.refactoring(""), name: String::new(), question: Some(candidate.question.clone()) }
+        Self {
+            item,
+            refactoring: candidate.refactoring(""),
+            name: String::new(),
+            question: Some(candidate.question.clone()),
+        }
     }
 
     fn shown(&self) -> Item {

@@ -79,7 +79,8 @@ pub(crate) fn pin(desk: &mut Desk<'_>, unit: &Unit) -> Result<Done, Stop> {
             let wanted = PinJob { path: target.path.clone(), symbols, attempt, ..PinJob::default() };
             match desk.pin(wanted.clone())? {
                 Ran::Finished(job, net) if net.green_twice && !net.tests.is_empty() => {
-                    let (job, net) = examples::better_net(desk, &kept, &wanted, net, &objections)?.unwrap_or((job, net));
+                    let (job, net) =
+                        examples::better_net(desk, &kept, &wanted, net, &objections)?.unwrap_or((job, net));
                     ways::offer_to_split(desk, target, net)?;
                     result(target, items, job)
                 }
