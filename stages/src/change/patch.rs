@@ -76,7 +76,9 @@ pub(super) fn weigh(ran: Ran<&Judgement>) -> Judged<'_> {
         Ran::Finished(job, judgement) => match stops(judgement) {
             Some(reason) => {
                 let lead = format!("The last patch was stopped, because {reason}.");
-                Judged::SendBack([vec![lead], what_went_wrong(judgement)].concat())
+                // A doubt may quote fresh inputs, and an advisor is shown none but the counterexample.
+                let proven = Judgement { doubts: Vec::new(), ..judgement.clone() };
+                Judged::SendBack([vec![lead], what_went_wrong(&proven)].concat())
             }
             None => Judged::Offer { job, judgement, details: Vec::new() },
         },
@@ -89,4 +91,30 @@ fn result(unit: &Unit, question: &PatchQuestion, job: u64, details: Vec<String>)
     let what = question.brief.first().cloned().unwrap_or_default();
     let items = vec![Item { id: "patch".into(), what, why: Vec::new(), takes_name: false, left_out: None }];
     Review { title: format!("Result: {unit}"), details, items, result_of: Some(job), ..Review::default() }
+}
+
+#[cfg(test)]
+mod tests {
+    use refactor_schemas::jobs::{Counterexample, TestRun, Verdict};
+
+    use super::*;
+
+    #[test]
+    fn a_patch_goes_back_with_no_input_but_the_counterexample() {
+        let (code, before, after) = ("f(7)".into(), "1".into(), "2".into());
+        let judgement = Judgement {
+            verdict: Verdict::Differs,
+            inputs: 2,
+            reached: Vec::new(),
+            unreached: Vec::new(),
+            unnoticed: Vec::new(),
+            doubts: vec!["Some inputs gave results that could not be repeated, such as:\nf(8)".into()],
+            counterexample: Some(Counterexample { code, before, after, path: String::new() }),
+            tests: TestRun::default(),
+            differences: Vec::new(),
+            revised: Vec::new(),
+        };
+        let Judged::SendBack(objections) = weigh(Ran::Finished(1, &judgement)) else { panic!("it differs") };
+        assert!(objections.concat().contains("f(7)") && !objections.concat().contains("f(8)"), "{objections:?}");
+    }
 }
