@@ -112,7 +112,7 @@ fn section(path: &'static str, now: Option<String>, checks: &[(&str, String)]) -
         Some((before, after)) => {
             ([before, &own, after].concat(), [before.strip_suffix(ending).unwrap_or(before), after].concat())
         }
-        None => ([&text, if text.is_empty() { "" } else { ending }, &own].concat(), text.clone()),
+        None => ([text.as_str(), if text.is_empty() { "" } else { ending }, &own].concat(), text.clone()),
     };
     let uninstalled = if found.is_some() { Some(rest).filter(|rest| !rest.is_empty()) } else { now.clone() };
     Item { path, parts: vec![(format!("the section in {path}"), found.is_some())], now, installed, uninstalled }

@@ -5,6 +5,8 @@ mod apply;
 mod bad_input;
 #[cfg(target_os = "linux")]
 mod check;
+#[cfg(target_os = "linux")]
+mod claude_code;
 mod commands;
 #[cfg(target_os = "linux")]
 mod kills;
