@@ -25,9 +25,10 @@ const MOMENTS: &[&str] = &[
     "2023-12-31T23:59:00",
     "2023-03-15T10:30:00",
     "2025-10-01T00:00:00",
+    "2021-01-01T09:00:00",
 ];
 const SECONDS: &[i64] = &[86_400, 0, 1, 59, 60, 3_600, 5_400, 604_800, 2_678_400, -3_600, -86_400];
-const ODD_TEXTS: &[&str] = &["", "", " ", " Two  words ", "a\nb", "ÉCOLE é", "12", "x,y", "nan"];
+const ODD_TEXTS: &[&str] = &["", "", " ", " Two  words ", "Mixed", "a\nb", "a\r\nb", "ÉCOLE é", "12", "x,y", "nan"];
 
 impl Inputs<'_> {
     pub(super) fn int(&self, shape: &Shape, making: &mut Making) -> i64 {

@@ -41,7 +41,9 @@ impl Inputs<'_> {
             Kind::Tuple => Value::Tuple(self.sequence(shape, making)),
             Kind::Set => Value::Set(self.sequence(shape, making)),
             Kind::Map => Value::Map(self.map(shape, making)),
-            Kind::Object | Kind::Stub if making.depth > 0 && shape.top() == kind && making.sometimes(6) => {
+            Kind::Object | Kind::Stub
+                if making.depth > 0 && (kind == Kind::Object || shape.top() == kind) && making.sometimes(6) =>
+            {
                 Value::Same(making.chance.usize(..3))
             }
             Kind::Object => self.object(shape, making).unwrap_or_else(|| self.stub(shape, making)),

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 
-use refactor_languages::probing::{Case, Description, End, Fact, Hits, Ran, Request, View};
+use refactor_languages::probing::{Case, Description, End, Fact, Hits, Ran, Request, Seam, Style, View};
 use refactor_schemas::Failure;
 use refactor_schemas::code::Remark;
 use refactor_schemas::jobs::{Counterexample, Judgement, TestRun, Verdict};
@@ -24,6 +24,7 @@ const EFFORT: Effort = Effort {
 };
 const WORK_ON_MUTANTS: u64 = 4_000_000;
 const MOST_REPLAYS: usize = 12;
+const MOST_DOUBLED: usize = 24;
 
 #[derive(Default)]
 pub struct Evidence {
@@ -126,8 +127,15 @@ impl Evidence {
 
 impl Pair<'_> {
     pub fn compare(&self, edit: &Edit, evidence: &mut Evidence, seed: u64) -> Result<(), Failure> {
-        evidence.counterexample = self.broken_interface(&evidence.impossible);
         evidence.count(&self.old.import_hits, &self.new.import_hits);
+        let runs_at_import = |site: &usize| edit.sites[*site].at_import || evidence.runs(*site, edit) > 0;
+        let import_changed = edit.changed.is_empty() || edit.changed.iter().any(runs_at_import);
+        evidence.counterexample = self.broken_interface(&evidence.impossible, import_changed);
+        for (site, spot) in edit.blind_spots() {
+            evidence.doubt(&format!("Only one version has {spot}"), || {
+                format!(", at {}:{}. No run here would show that.", site.path, site.line)
+            });
+        }
         let description = Description { sites: edit.sites.clone(), ..self.merged() };
         let inputs = Inputs::new(&description);
         let goals: BTreeSet<_> = edit
@@ -145,8 +153,8 @@ impl Pair<'_> {
         }
         if evidence.counterexample.is_none() {
             // The inputs that notice mutants are the likeliest to notice a real slip, so both versions meet them too.
-            let proposals: Vec<_> =
-                self.try_mutants(edit, &mut search, evidence).into_iter().map(Proposal::of).collect();
+            let cases = [self.try_mutants(edit, &mut search, evidence), twice_over(&search)].concat();
+            let proposals: Vec<_> = cases.into_iter().map(Proposal::of).collect();
             self.try_on_both(&proposals, edit, &mut search, evidence)?;
         }
         Ok(())
@@ -199,9 +207,14 @@ impl Pair<'_> {
                         format!(": only one runs {}:{} for\n{}", site.path, site.line, spelt())
                     });
                 }
+                if (old.imports > 0) != (new.imports > 0) {
+                    evidence.doubt("Only one version keeps something in its module from call to call", || {
+                        format!(":\n{}", spelt())
+                    });
+                }
                 if old.facts != new.facts {
                     evidence.doubt(
-                        "A result or an argument holds other private values than before, which no input could look into",
+                        "A result, an argument or a module holds other values than before, which no input could look into",
                         || format!(":\n{}", spelt()),
                     );
                 }
@@ -215,6 +228,14 @@ impl Pair<'_> {
                         String::new,
                     );
                 }
+            }
+            Some((label, before, after))
+                if shows_behaviour && is_respelt(&old, &new, label, &search.inputs.description.seams) =>
+            {
+                evidence.doubt(
+                    "The versions make their outside calls in other ways, which may or may not come to the same",
+                    || format!(":\n{}\nBefore: {before}\nAfter:  {after}", spelt()),
+                );
             }
             Some(_) if shows_behaviour && evidence.replays < MOST_REPLAYS => {
                 evidence.replays += 1;
@@ -239,7 +260,9 @@ impl Pair<'_> {
         let run = |case: &Case, fuel: u32| self.run_all(&[Trial::of(case, fuel, Some(View::Strict))]).remove(0);
         let differs = |case: &Case, (old, new): &(Ran, Ran)| {
             let is_behaviour = matches!(old.end, End::Finished | End::PassedOn | End::Crash { .. });
-            is_behaviour && crate::search::unscripted(seams, case, old).is_empty() && difference(old, new).is_some()
+            is_behaviour
+                && crate::search::unscripted(seams, case, old).is_empty()
+                && difference(old, new).is_some_and(|(label, ..)| !is_respelt(old, new, label, seams))
         };
         let first = run(case, 10 * MOST_FUEL);
         if let End::Unusable(why) = &first.1.end {
@@ -327,6 +350,26 @@ impl Pair<'_> {
         evidence.noticed.extend(hunt(unseen, WORK_ON_MUTANTS));
         tried.into_inner()
     }
+}
+
+/// Cases that build a second object after the first, which shows whatever the two share.
+fn twice_over(search: &Search) -> Vec<Case> {
+    let cases = search.corpus.found.iter().rev().filter(|found| found.end == End::Finished).map(|found| &found.case);
+    let with_object =
+        cases.filter(|case| case.steps.len() < 8 && case.steps.iter().any(|it| it.style == Style::Constructor));
+    with_object.take(MOST_DOUBLED).map(|case| Case { steps: [&case.steps[..]; 2].concat(), ..case.clone() }).collect()
+}
+
+/// Whether the versions only go about their outside calls in other ways, which the stubs cannot reconcile.
+fn is_respelt(old: &Ran, new: &Ran, label: &str, seams: &[Seam]) -> bool {
+    let gist = |ran: &Ran| {
+        ran.facts.iter().find(|it| it.label.strip_prefix("gist of ") == Some(label)).map(|it| it.value.clone())
+    };
+    let subjects = |one: &Ran, other: &Ran| -> BTreeSet<&String> {
+        let own = seams.iter().filter(|seam| one.asked.contains(&seam.name) && !other.asked.contains(&seam.name));
+        own.map(|seam| &seam.subject).filter(|subject| !subject.is_empty()).collect()
+    };
+    gist(old).is_some() && gist(old) == gist(new) || !subjects(old, new).is_disjoint(&subjects(new, old))
 }
 
 /// The first fact that a caller could see and that differs: its label, and its old and new value.

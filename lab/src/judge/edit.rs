@@ -23,6 +23,8 @@ pub struct Edit {
     indirect: BTreeSet<String>,
     /// Each unchanged statement, by its number in the old version and in the new.
     twins: Vec<(usize, usize)>,
+    /// The same for statements that only stand somewhere else in their function.
+    moved: Vec<(usize, usize)>,
 }
 
 impl Edit {
@@ -63,6 +65,7 @@ impl Edit {
             to_notice,
             indirect,
             twins,
+            moved: moved(&sites, &statements, first_old),
             mutants: new.mutants.clone(),
             first_old,
             sites,
@@ -102,11 +105,24 @@ impl Edit {
         let is_entered = |hits: &HashSet<usize>, offset: usize, function: &String| {
             hits.iter().any(|site| self.sites[site + offset].function == *function)
         };
+        let skipped = self.moved.iter().filter(|(before, after)| old.contains(before) && !new.contains(after));
         let parted = self.twins.iter().filter(|(before, after)| old.contains(before) != new.contains(after));
+        let parted = parted.chain(skipped);
         parted.map(|(_, after)| *after).find(|site| {
             let function = &self.sites[*site].function;
             is_entered(&old, self.first_old, function) && is_entered(&new, 0, function)
         })
+    }
+
+    /// Each blind spot that only one version of the changed statements has, with its site.
+    pub fn blind_spots(&self) -> Vec<(&Site, &String)> {
+        let spots =
+            self.changed.iter().flat_map(|site| self.sites[*site].blind_spots.iter().map(move |spot| (*site, spot)));
+        let (new, old): (Vec<_>, Vec<_>) = spots.partition(|(site, _)| *site < self.first_old);
+        let lacks = |side: &[(usize, &String)], spot: &String| side.iter().all(|(_, other)| *other != spot);
+        let odd =
+            new.iter().filter(|(_, spot)| lacks(&old, spot)).chain(old.iter().filter(|(_, spot)| lacks(&new, spot)));
+        odd.map(|(site, spot)| (&self.sites[*site], *spot)).filter(|(site, _)| !site.in_main).collect()
     }
 
     /// The names that other files should be driven for: the indirect ones, and functions with changes not yet run.
@@ -146,6 +162,23 @@ fn match_statements(sites: &[Site], first_old: usize) -> (BTreeSet<usize>, Vec<(
     }
     twins.sort_unstable();
     (changed, twins)
+}
+
+/// The statements that set something, and that each version has once among its changed ones.
+fn moved(sites: &[Site], changed: &BTreeSet<usize>, first_old: usize) -> Vec<(usize, usize)> {
+    let mut alike: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for &index in changed.iter().filter(|site| !sites[**site].binds.is_empty() && !sites[**site].at_import) {
+        let site = &sites[index];
+        alike
+            .entry((&site.path, &site.function, site.key.split_once(' ').map(|(_, code)| code)))
+            .or_default()
+            .push(index);
+    }
+    let pair = |found: &Vec<usize>| match found[..] {
+        [new, old] if new < first_old && old >= first_old => Some((old - first_old, new)),
+        _ => None,
+    };
+    alike.values().filter_map(pair).collect()
 }
 
 /// Each function and name that it binds more or less often than before. A half-done rename is one.

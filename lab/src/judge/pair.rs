@@ -82,7 +82,7 @@ impl<'p> Pair<'p> {
 
     /// A public name that is gone or has another value, or a call that could be written before and cannot now.
     /// Those whose code is among `set_aside` are passed over.
-    pub fn broken_interface(&self, set_aside: &[String]) -> Option<Counterexample> {
+    pub fn broken_interface(&self, set_aside: &[String], import_changed: bool) -> Option<Counterexample> {
         let (old, new) = (&self.old.description, &self.new.description);
         let shown = |code: &str| code.replacen(':', ".", 1);
         let is_open = |code: &str| !set_aside.contains(&shown(code));
@@ -114,6 +114,8 @@ impl<'p> Pair<'p> {
             let has_moved =
                 new.names.get(new_name.split('.').next().unwrap_or_default()).is_some_and(|owner| owner.imported);
             match new.names.get(&new_name) {
+                // Otherwise it is a value that no two imports agree on.
+                Some(_) if !import_changed => None,
                 Some(after) if after.value == before.value || (new_name != *name && before.value.starts_with('<')) => {
                     None
                 }

@@ -75,6 +75,9 @@ pub struct Seam {
     pub kind: SeamKind,
     /// Its answer at each place that asks.
     pub nodes: Vec<Node>,
+    /// What it is one of several ways to get at, such as files. Each way has answers of its own. It may be empty.
+    #[serde(default)]
+    pub subject: String,
 }
 
 pub type Node = usize;
@@ -145,7 +148,7 @@ pub struct Site {
     pub at_import: bool,
     /// Whether it runs only when the file is started as a program.
     pub in_main: bool,
-    /// For a statement: equal for two that do the same thing at the same kind of place.
+    /// For a statement: its kind of place, a space, and what it does.
     #[serde(default)]
     pub key: String,
     /// For a statement: names, with a dot before those of members.
@@ -153,6 +156,9 @@ pub struct Site {
     pub binds: Vec<String>,
     #[serde(default)]
     pub reads: Vec<String>,
+    /// For a statement: what it does that no run would show, in words.
+    #[serde(default)]
+    pub blind_spots: Vec<String>,
     /// For a statement: its numbers and short texts.
     #[serde(default)]
     pub literals: Vec<Value>,

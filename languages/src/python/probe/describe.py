@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import enum
 import importlib
 from typing import Any, Iterator
 
@@ -67,10 +68,13 @@ def _name(project: Project, name: str, value: Any) -> dict[str, Any]:
     origin = getattr(value, "__module__", project.name) if callable(value) and "." not in name else project.name
     imported = name in project.sources[project.name].imports or origin != project.name
     try:
-        text = Exact(project).text(value, name)
+        text = Exact(project).text((value, value.value) if isinstance(value, enum.Enum) else value, name)
     except (Exception, TooLarge):
         text = "<too large to show>"
-    return {"value": text, "imported": imported, "incidental": imported and not project.path.endswith("__init__.py")}
+    loops = [node.target for node in project.sources[project.name].tree.body if isinstance(node, ast.For)]
+    is_left_over = any(getattr(node, "id", "") == name for target in loops for node in ast.walk(target))
+    incidental = is_left_over or (imported and not project.path.endswith("__init__.py"))
+    return {"value": text, "imported": imported, "incidental": incidental}
 
 
 def _examples(project: Project, paths: list[str]) -> Iterator[ast.AST]:
@@ -88,7 +92,7 @@ def _examples(project: Project, paths: list[str]) -> Iterator[ast.AST]:
 
 
 def _seam(name: str, nodes: list[int], kind: str) -> dict[str, Any]:
-    return {"name": name, "nodes": nodes, "kind": kind}
+    return {"name": name, "nodes": nodes, "kind": kind, "subject": seams.subject_of(name)}
 
 
 def _library_seams(project: Project, graph: Graph, readers: list[Uses]) -> Iterator[dict[str, Any]]:

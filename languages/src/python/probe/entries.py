@@ -119,8 +119,9 @@ class Entries:
                 identity, "get", getattr(member, "fget", None) or getattr(member, "func", None), public, owner, True
             )
             self._add(f"{identity}=", "set", getattr(member, "fset", None), public, owner, skip=True)
-        elif inspect.isfunction(inspect.unwrap(member)) and self._project.is_own(
-            inspect.unwrap(member).__code__.co_filename
+        elif inspect.isfunction(function := inspect.unwrap(member)) and (
+            # A dataclass writes these itself.
+            self._project.is_own(function.__code__.co_filename) or name in ("__repr__", "__eq__")
         ):
             self._add(identity, "method", member, public, owner, skip=True)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import enum
 import functools
 import inspect
@@ -13,9 +14,10 @@ from collections import deque
 from collections.abc import Mapping
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from typing import Any
+from typing import Any, Iterable
 
 from .loader import Project
+from .source import FUNCTIONS, Source, is_docstring
 from .support import Stub, attributes, properties, steady
 
 _TRACEBACK = re.compile(r'( *File "[^"\n]*", line \d+[^\n]*\n(?: {4}[^\n]*\n)*)+')
@@ -88,26 +90,54 @@ class Exact:
         if isinstance(value, (io.StringIO, io.BytesIO)):
             return "<closed stream>" if value.closed else f"<stream {value.getvalue()!r} at {value.tell()}>"
         if callable(value) and inspect.isroutine(value):
-            self._hide(inspect.getclosurevars(value).nonlocals if inspect.isfunction(value) else {}, place)
+            if inspect.isfunction(value) and place.startswith("result"):
+                self.hidden.append(self._body_of(value))
+            self.hide(inspect.getclosurevars(value).nonlocals.values() if inspect.isfunction(value) else (), place)
             return "<function>"
         if isinstance(value, re.Pattern):
             return f"re.compile({value.pattern!r}, {value.flags})"
         return self._object(value, name, place)
 
     def _object(self, value: Any, name: str, place: str) -> str:
-        kind, fields = type(value), attributes(value)
+        kind: Any = type(value)
+        fields = attributes(value)
         if place.startswith(("result", "argument")):
-            self._hide({key: item for key, item in getattr(value, "__dict__", {}).items() if key not in fields}, place)
+            self.hide([item for key, item in getattr(value, "__dict__", {}).items() if key not in fields], place)
             fields.update(properties(value) if kind.__module__ in self._modules else {})
-        parts = [f"{key}={self.text(item, f'{place}.{key}')}" for key, item in fields.items()]
+        elif kind.__module__ in self._modules and _settable(kind):
+            fields.update({key: item for key, item in properties(value).items() if key in _settable(kind)})
+        parts = [f"{key}={self.text(fields[key], f'{place}.{key}')}" for key in sorted(fields)]
         if kind.__module__ not in self._modules or isinstance(value, (BaseException, str, int, float)):
             parts.insert(0, masked(repr(value) if not isinstance(value, BaseException) else repr(str(value))))
         return f"{name}({', '.join(parts)})"
 
-    def _hide(self, values: Mapping[str, Any], place: str) -> None:
+    def _body_of(self, function: Any) -> str:
+        """Nothing calls a function that is returned, so it goes by its code."""
+        source = self._modules.get(function.__module__)
+        return _bodies(source).get(function.__code__.co_firstlineno, "") if source else ""
+
+    def hide(self, values: Iterable[Any], place: str) -> None:
         seen, self._seen = self._seen, {}
-        self.hidden += sorted(self.text(value, f"{place} inside") for value in values.values())
+        self.hidden += sorted(self.text(value, f"{place} inside") for value in values)
         self._seen = seen
+
+
+@functools.lru_cache(maxsize=16)
+def _bodies(source: Source) -> dict[int, str]:
+    """By the first line of each function."""
+    found: dict[int, str] = {}
+    functions: list[Any] = [node for node in ast.walk(source.tree) if isinstance(node, (*FUNCTIONS, ast.Lambda))]
+    for node in functions:
+        line = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+        body = node.body if isinstance(node.body, list) else [node.body]
+        found[line] = found.get(line, "") + "".join(ast.dump(part) for part in body if not is_docstring(part))
+    return found
+
+
+@functools.lru_cache(maxsize=256)
+def _settable(kind: Any) -> set[str]:
+    """A property with a setter is a field by another means."""
+    return {name for name in dir(kind) if getattr(inspect.getattr_static(kind, name, None), "fset", None)}
 
 
 @functools.lru_cache(maxsize=256)

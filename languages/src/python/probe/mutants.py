@@ -28,6 +28,8 @@ _SWAPS = {
 }
 _METHOD_SWAPS = {"lower": "upper", "lstrip": "rstrip", "find": "rfind", "ljust": "rjust", "split": "rsplit"}
 _METHOD_SWAPS.update({other: one for one, other in _METHOD_SWAPS.items()})
+# They count as operators, since most inputs pass through one of them unchanged.
+_CASES = ("lower", "upper")
 _UNTOUCHED = ("annotation", "returns", "decorator_list", "pattern", "bases", "type_params", "format_spec")
 # Each mutant copies the expression around it, so a huge table would take quadratic room.
 _MOST_NODES = 150
@@ -99,6 +101,9 @@ class Mutating:
             return
         for other, words in _operator_swaps(node):
             yield other, words, True
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and not self._at_import:
+            if swap := _METHOD_SWAPS.get(node.func.attr):
+                yield _changed(node, func=_changed(node.func, attr=swap)), f"the same with `{swap}`", swap in _CASES
         if not self._at_import:
             for other, words in _omissions(node):
                 yield other, words, False
@@ -181,12 +186,9 @@ def _omissions(node: Any) -> Iterator[tuple[Any, str]]:
         for keyword in node.keywords:
             rest = [other for other in node.keywords if other is not keyword]
             yield _changed(node, keywords=rest), f"the same without `{keyword.arg or '**'}`"
-        if isinstance(node.func, ast.Attribute) and node.func.attr in _METHOD_SWAPS:
-            swap = _METHOD_SWAPS[node.func.attr]
-            yield _changed(node, func=_changed(node.func, attr=swap)), f"the same with `{swap}`"
 
 
-def _is_entry(node: ast.AST, parent: ast.AST) -> bool:
+def _is_entry(node: Any, parent: ast.AST) -> bool:
     """Whether it is a name that is put in a collection."""
     entries = parent.values if isinstance(parent, ast.Dict) else getattr(parent, "elts", ())
     return isinstance(getattr(node, "ctx", None), ast.Load) and bool(dotted(node)) and node in entries

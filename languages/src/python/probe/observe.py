@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import inspect
 import logging
+import os
 import sys
 from collections.abc import AsyncIterator, Coroutine, Iterator
 from typing import Any, NamedTuple
 
 from .exact import Exact, masked
 from .loader import Project
-from .support import CALLS, MOST_ITEMS, Stub, attributes, properties, settle, state, steady
+from .support import CALLS, MOST_ITEMS, Keywords, Stub, attributes, properties, settle, state, steady
 
 _LONGEST_STATE = 400
 _MOST_ENTRIES = 30
+_SAME_AS = {"os.unlink": "os.remove"}
 _IMMUTABLE = (type(None), bool, int, float, str, bytes, Stub)
 
 
@@ -127,7 +129,7 @@ class Tested(Observer):
         self.findings[f"result.{self.steps - 1}"] = Finding(raised, True, self._through)
 
     def end(self) -> None:
-        calls, output = list(CALLS), "".join(self.output)
+        calls, output = state(CALLS), "".join(self.output)
         fields = _visible(self._receiver)
         for label, value, before in self._watched:
             if not any(value is field for field in fields.values()):
@@ -179,8 +181,11 @@ class Strict(Observer):
         self._watched: list[tuple[str, Any]] = []
         self._manner = ""
         self._receiver: Any = None
+        self._environment: dict[str, str] | None = None
 
     def begin(self) -> None:
+        if "environ" in self._project.sources[self._project.name].text:
+            self._environment = dict(os.environ)
         if not self._project.imports_each_time:
             CALLS.clear()
 
@@ -200,7 +205,7 @@ class Strict(Observer):
             message = record.getMessage()
         except (TypeError, ValueError):
             message = f"{record.msg} (which cannot be formatted)"
-        CALLS.append((f"log.{record.levelname.lower()}", message))
+        CALLS.append((f"log.{record.levelname.lower()}", message, *(["with its traceback"] if record.exc_info else [])))
 
     def settled(self, result: Any) -> Any:
         if isinstance(result, (Iterator, AsyncIterator, Coroutine)) and type(result) is not Stub:
@@ -222,22 +227,50 @@ class Strict(Observer):
 
     def raised(self, error: BaseException, on_purpose: bool) -> None:
         kind = next(base.__name__ for base in type(error).__mro__ if not base.__name__.startswith("_"))
+        if on_purpose and error.__cause__:
+            self._exact.hidden.append(f"caused by {type(error.__cause__).__name__}")
         self._step("raises " + (self._exact.text(error, "the error") if on_purpose else kind))
 
     def _step(self, outcome: str) -> None:
-        effects = [f"{name}({', '.join(map(_shown, parts))})" for name, *parts in CALLS]
+        calls = [(_SAME_AS.get(name, name), parts) for name, *parts in CALLS]
+        effects = [f"{name}({', '.join(map(_shown, parts))})" for name, parts in calls]
+        # Whether a name and a position are the same parameter, only the library knows.
+        gist = [(name, sorted(repr(value) for part in parts for value in _values(part))) for name, parts in calls]
         CALLS.clear()
         self._facts.append((f"call {self.steps}", outcome, True))
         self._facts.append((f"effects of call {self.steps}", "; ".join(effects) or "none", True))
+        if calls:
+            self._facts.append((f"gist of effects of call {self.steps}", masked(repr(gist)), False))
 
     def end(self) -> None:
         states = [*self._watched, ("the object", self._receiver), *_public_globals(self._project).items()]
         self._facts += [(f"{place} afterwards", self._exact.text(value, place), True) for place, value in states]
+        if self._environment is not None:
+            changed = {name: os.environ.get(name) for name, _ in self._environment.items() ^ os.environ.items()}
+            self._facts.append(("the environment afterwards", masked(repr(sorted(changed.items()))), True))
+            for name in changed:
+                os.environ.pop(name, None)
+            os.environ.update({name: value for name, value in self._environment.items() if name in changed})
+        self._exact.hide(_shared_elsewhere(self._project), "a module")
         self._facts.append(("hidden", " ".join(self._exact.hidden), False))
 
     def facts(self) -> list[tuple[str, str, bool]]:
         return self._facts
 
 
+def _shared_elsewhere(project: Project) -> list[Any]:
+    """The variables of the project's other modules that the subject changes."""
+    places = (place.partition(".") for place in project.sources[project.name].changed_elsewhere)
+    namespace = vars(sys.modules[project.name])
+    modules = [(namespace.get(module), name) for module, _, name in places]
+    return [vars(module).get(name) for module, name in modules if getattr(module, "__name__", "") in project.sources]
+
+
+def _values(part: Any) -> Any:
+    return part.values() if type(part) is Keywords else [part]
+
+
 def _shown(part: Any) -> str:
+    if type(part) is Keywords:
+        return ", ".join(f"{name}={_shown(value)}" for name, value in sorted(part.items()))
     return repr(masked(part) if isinstance(part, str) else part)

@@ -78,9 +78,23 @@ _CLOCKS = {
     **_table("", time="localtime gmtime ctime strftime mktime"),
     **_table("", datetime__datetime="now utcnow today fromtimestamp", datetime__date="today fromtimestamp"),
 }
+_SUBJECTS = {
+    "contents": r"^open$|Path\.(read|write)_",
+    "presence": r"\.(exists|is_?file|is_?dir)$",
+    "listings": r"\.(listdir|walk|i?glob)$",
+    "removal": r"\.(remove|unlink)$",
+    "folders": r"\.(mkdir|makedirs)$",
+    "moves": r"\.(rename|replace|move)$",
+    "processes": r"^subprocess\.|^os\.(system|popen)$",
+}
 _CHANCE = ("random.", "secrets.", "uuid.uuid4", "os.urandom")
 _FIRST_NAMES = {name.partition(".")[0] for name in (*OUTSIDE, *_CLOCKS, *_CHANCE)}
 _ANY_SIGN = re.compile(rf"\b({'|'.join(_FIRST_NAMES)}|input|sys|now|utcnow|today|parse_args)\b")
+
+
+def subject_of(name: str) -> str:
+    """What an outside function is one of several ways to get at."""
+    return next((subject for subject, pattern in _SUBJECTS.items() if re.search(pattern, name)), "")
 
 
 def function_called(source: Source, callee: ast.expr) -> str | None:

@@ -7,8 +7,9 @@ import copy
 from typing import Any
 
 from . import trace
+from .blind_spots import blind_spots
 from .phrases import noun, phrase
-from .source import BLOCKS, FUNCTIONS, Source, is_docstring, is_main_block, statements
+from .source import BLOCKS, FUNCTIONS, Source, dotted, is_docstring, is_main_block, statements
 
 
 def call(name: str, *args: Any) -> ast.Call:
@@ -84,7 +85,11 @@ class Counting(ast.NodeTransformer):
         site = self._add("statement", node, self._source.text_of(node))
         self._sites.of_statement[self._source.path, node.lineno, node.col_offset] = site
         binds, reads = _names(bare, not self._in_function)
-        self._sites.all[site].update(key=f"{context} {ast.dump(bare)}", binds=binds, reads=reads, literals=_literals(bare))
+        self._sites.all[site].update(
+            key=f"{context} {ast.dump(bare)}", binds=binds, reads=reads, literals=_literals(bare)
+        )
+        owner = "".join(self._scope[:1])
+        self._sites.all[site].update(blind_spots=blind_spots(self._source, bare, not self._in_function, owner))
         if isinstance(node, FUNCTIONS):
             self._sites.all[site].update(kind="function", function=".".join([*self._scope, node.name]), at_import=False)
 
@@ -100,6 +105,7 @@ class Counting(ast.NodeTransformer):
         self._in_function = was_in_function
 
     def _compound(self, node: Any, context: str) -> None:
+        own = self._statement
         arms: tuple[list[ast.stmt], list[ast.stmt]] = ([], [])
         if isinstance(node, (ast.If, ast.While)) and not isinstance(node.test, ast.Constant):
             text = self._source.text_of(node.test)
@@ -121,10 +127,23 @@ class Counting(ast.NodeTransformer):
             if hasattr(node, name):
                 setattr(node, name, arm + self.block(getattr(node, name), f"{context}.{name}"))
         for index, clause in enumerate([*getattr(node, "handlers", ()), *getattr(node, "cases", ())]):
-            start = getattr(clause, "pattern", clause)
+            self._statement, start = own, getattr(clause, "pattern", clause)
             words = f"{noun(clause.type)} is raised" if getattr(clause, "type", None) else ""
             site = self._add("clause", start, f"`{self._source.text_of(start)}` is entered", words)
-            clause.body = [_hit(site, start), *self.block(clause.body, f"{context}.{index}")]
+            kinds = [self._caught(kind) for kind in getattr(getattr(clause, "type", None), "elts", ())]
+            clause.body = [_hit(site, start), *kinds, *self.block(clause.body, f"{context}.{index}")]
+
+    def _caught(self, kind: ast.expr) -> ast.stmt:
+        """Each of the errors that one handler takes has to be met."""
+        site = self._add("condition", kind, f"`{self._source.text_of(kind)}` is caught")
+        return ast.fix_missing_locations(ast.copy_location(ast.Expr(call(trace.CAUGHT, site, kind)), kind))
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        if dotted(node.func) == "sorted" and len(node.args) == 1 and not isinstance(node.args[0], ast.Starred):
+            site = self._add("condition", node, f"`{self._source.text_of(node)}` changes the order")
+            self.generic_visit(node)
+            return ast.copy_location(ast.Call(call(trace.SORTING, site, node.func), node.args, node.keywords), node)
+        return self.generic_visit(node)
 
     def _expressions(self, node: Any) -> None:
         for name, value in ast.iter_fields(node):

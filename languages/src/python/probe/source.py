@@ -6,7 +6,7 @@ import ast
 import functools
 import importlib.util
 import os
-from typing import Iterator
+from typing import Any, Iterator
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
@@ -63,6 +63,16 @@ class Source:
                         owner = owner.value
                     names.add(dotted(owner))
         return sorted(name for name in names if name and not name.startswith("_"))
+
+    @functools.cached_property
+    def changed_elsewhere(self) -> list[str]:
+        """Each `module.name` of an imported module that is stored to, or has a method called for its effect."""
+        nodes = list(ast.walk(self.tree))
+        stores = [node for node in nodes if isinstance(getattr(node, "ctx", None), (ast.Store, ast.Del))]
+        calls = [getattr(node.value, "func", None) for node in nodes if isinstance(node, ast.Expr)]
+        places: list[Any] = [*stores, *(getattr(node, "value", None) for node in (*stores, *calls))]
+        names = {dotted(place) for place in places}
+        return sorted(name for name in names if name.count(".") == 1 and name.partition(".")[0] in self.imports)
 
     def _imported_names(self) -> Iterator[tuple[str, str]]:
         for node in statements(self.tree):

@@ -20,7 +20,7 @@ import time
 import types
 from collections import deque
 from collections.abc import AsyncIterator, Iterator, Mapping
-from typing import Any, Callable, Generator, Iterable
+from typing import Any, Callable, Dict, Generator, Iterable
 
 CALLS: list[tuple[Any, ...]] = []
 MOST_ITEMS = 100
@@ -143,6 +143,10 @@ def failure(kind: type[BaseException]) -> BaseException:
     return kind.__new__(kind)
 
 
+class Keywords(Dict[str, Any]):
+    """The arguments that a recorded call passed by name."""
+
+
 class Stub:
     """Stands in for a collaborator. Every call on it is recorded in `CALLS`."""
 
@@ -163,7 +167,7 @@ class Stub:
         vars(self)[name] = value
 
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
-        CALLS.append((self._name or "callback", *state(args), *([state(keywords)] if keywords else [])))
+        CALLS.append((self._name or "callback", *state(args), *([Keywords(state(keywords))] if keywords else [])))
         return _next_answer(self._answers) if self._answers else Stub(f"{self._name}()")
 
     def __iter__(self) -> Iterator[Any]:
@@ -172,14 +176,14 @@ class Stub:
     def __enter__(self) -> Stub:
         return self
 
-    def __exit__(self, *error: object) -> None:
-        CALLS.append((f"{self._name}.__exit__",))
+    def __exit__(self, kind: object = None, *rest: object) -> None:
+        CALLS.append((f"{self._name}.__exit__", *(["with an error"] if kind else [])))
 
     async def __aenter__(self) -> Stub:
         return self
 
     async def __aexit__(self, *error: object) -> None:
-        self.__exit__()
+        self.__exit__(*error)
 
     def __await__(self) -> Generator[Any, None, Any]:
         return ready(self).__await__()
@@ -210,7 +214,7 @@ def _file(name: str, contents: str, mode: str) -> Any:
     def write(self: Any, data: Any) -> Any:
         size = base.write(self, data)
         earlier = CALLS.pop()[1] if CALLS and CALLS[-1][0] == label else data[:0]
-        CALLS.append((label, earlier + data))
+        CALLS.extend([(label, earlier + data)] if earlier + data else [])
         return size
 
     if "r" not in mode:
@@ -333,7 +337,9 @@ class World:
         path = os.path.abspath(os.fspath(file))
         if set(mode) <= set("rbt") and path.startswith(self.root + os.sep) and os.path.isfile(path):
             return real(file, mode, *args, **keywords)
-        contents = self._answer("open", file, mode)
+        options = {**dict(zip(("buffering", "encoding", "errors", "newline"), args)), **keywords}
+        given = {name: value for name, value in sorted(options.items()) if value is not None}
+        contents = self._answer("open", file, mode.replace("t", ""), **given)
         return _file(str(file), contents if isinstance(contents, str) else "", mode)
 
     def _now(self) -> float:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import builtins
 import operator
+import sys
 from collections import defaultdict
 from typing import Any, Callable
 
 HITS, TICK, COMPARE, TESTED, MUTANT = "_probe_hits", "_probe_tick", "_probe_compare", "_probe_tested", "_probe_mutant"
+CAUGHT, SORTING = "_probe_caught", "_probe_sorting"
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "Eq": operator.eq,
     "NotEq": operator.ne,
@@ -70,8 +72,28 @@ def tested(site: int, value: Any) -> Any:
     return value
 
 
+def caught(site: int, kind: Any) -> None:
+    if isinstance(sys.exc_info()[1], kind):
+        hits[site] += 1
+
+
+def sorting(site: int, function: Any) -> Any:
+    """`sorted`, noting when it has something to do."""
+
+    def noting(values: Any, **options: Any) -> Any:
+        items = list(values)
+        result = sorted(items, **options)
+        if any(map(operator.is_not, items, result)):
+            hits[site] += 1
+        return result
+
+    return noting if function is sorted else function
+
+
 def switch_on(mutant: int | None) -> None:
     setattr(builtins, MUTANT, -1 if mutant is None else mutant)
 
 
-vars(builtins).update({HITS: hits, TICK: tick, COMPARE: compare, TESTED: tested, MUTANT: -1})
+vars(builtins).update(
+    {HITS: hits, TICK: tick, COMPARE: compare, TESTED: tested, CAUGHT: caught, SORTING: sorting, MUTANT: -1}
+)
