@@ -34,8 +34,11 @@ impl Edit {
         let sites: Vec<_> = new.sites.iter().cloned().chain(shifted).collect();
         let (statements, twins) = match_statements(&sites, first_old);
         let counts = |site: &Site| matches!(site.kind, SiteKind::Statement | SiteKind::Function | SiteKind::Condition);
-        let changed =
-            (0..sites.len()).filter(|site| counts(&sites[*site]) && statements.contains(&sites[*site].statement));
+        let changed = (0..sites.len()).filter(|site| {
+            counts(&sites[*site])
+                && !is_for_new_callers(&sites[*site], old, new)
+                && statements.contains(&sites[*site].statement)
+        });
         let mut indirect = indirect_names(&sites, &statements, first_old, old);
         let (members, variables): (Vec<_>, Vec<_>) =
             rebound(&sites, &statements, first_old).into_iter().partition(|(_, name)| name.starts_with('.'));
@@ -162,6 +165,18 @@ fn match_statements(sites: &[Site], first_old: usize) -> (BTreeSet<usize>, Vec<(
     }
     twins.sort_unstable();
     (changed, twins)
+}
+
+/// Whether only a call that passes an added parameter gets there. No caller of the old version does.
+fn is_for_new_callers(site: &Site, old: &Description, new: &Description) -> bool {
+    let parameters = |version: &Description| {
+        let mut heads = version.sites.iter().filter(|it| it.kind == SiteKind::Function && it.path == site.path);
+        heads.find(|it| it.function == site.function).map(|head| head.binds.clone())
+    };
+    site.needs_argument.as_ref().is_some_and(|name| {
+        let both = parameters(old).zip(parameters(new));
+        both.is_some_and(|(old, new)| !old.contains(name) && old.iter().all(|it| new.contains(it)))
+    })
 }
 
 /// The statements that set something, and that each version has once among its changed ones.

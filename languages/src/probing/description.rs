@@ -156,6 +156,9 @@ pub struct Site {
     pub binds: Vec<String>,
     #[serde(default)]
     pub reads: Vec<String>,
+    /// For a condition: the optional parameter that a call has to pass to get here.
+    #[serde(default)]
+    pub needs_argument: Option<String>,
     /// For a statement: what it does that no run would show, in words.
     #[serde(default)]
     pub blind_spots: Vec<String>,

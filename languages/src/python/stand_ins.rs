@@ -31,7 +31,7 @@ pub fn pass(text: &str, injected: &Injected) -> Option<String> {
     if !edits.is_empty() && !injected.is_value {
         let import = tests.under(0, Kind::Import).find(|import| tests.text(*import).starts_with(SUPPORT))?;
         let names = || tests.all_under(import).filter(|node| matches!(tests.tree.nodes[*node].kind, Kind::Name(_)));
-        let end = tests.span(names().next_back()?).end;
+        let end = tests.span(names().max()?).end;
         edits.extend(names().all(|name| tests.text(name) != "returns").then(|| (end..end, ", returns".into())));
     }
     Some(edited(text, edits))

@@ -85,6 +85,8 @@ fn carry_out(desk: &mut Desk<'_>, unit: &Unit, plan: &mut Plan, round: &Round) -
             return Ok(None);
         }
         let size = format!("{} in {}.", count(plan.refactorings().len(), "change"), count(batch.changes.len(), "file"));
+        let gains = batch.complexities.join(", ");
+        let size = if gains.is_empty() { size } else { format!("{size} Complexity: {gains}.") };
         let (review, doubt) = if approved {
             let (job, judgement) = match judge(desk, plan, batch, &impossible)? {
                 Ran::Finished(job, judgement) => (job, judgement),

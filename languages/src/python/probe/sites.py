@@ -57,6 +57,8 @@ class Counting(ast.NodeTransformer):
         self._in_function = False
         self._excluded = False
         self._statement = 0
+        # The parameters of the current function that are None unless they are given.
+        self._optional: list[str] = []
 
     def module(self) -> ast.Module:
         tree = self._source.parse()
@@ -97,11 +99,13 @@ class Counting(ast.NodeTransformer):
         was_in_function = self._in_function
         self._in_function = was_in_function or isinstance(node, FUNCTIONS)
         self._scope.append(node.name)
+        outer, self._optional = self._optional, _none_by_default(node.args) if isinstance(node, FUNCTIONS) else []
         node.body = self.block(node.body, "")
         if isinstance(node, FUNCTIONS):
             # A function's own site counts its calls, which is when a changed signature shows.
             node.body.insert(int(is_docstring(node.body[0])), _hit(site, node))
         self._scope.pop()
+        self._optional = outer
         self._in_function = was_in_function
 
     def _compound(self, node: Any, context: str) -> None:
@@ -176,6 +180,9 @@ class Counting(ast.NodeTransformer):
         if not _is_comparison(node):
             return self.generic_visit(node)
         site = self._condition(node)
+        if isinstance(node.ops[0], (ast.Is, ast.IsNot)) and getattr(node.comparators[0], "value", 0) is None:
+            if dotted(node.left) in self._optional:
+                self._sites.all[site + isinstance(node.ops[0], ast.IsNot)]["needs_argument"] = dotted(node.left)
         for kind in ("distance", "near", "near", "near", "distance"):
             self._add(kind, node, "")
         counted = call(
@@ -233,6 +240,14 @@ class Counting(ast.NodeTransformer):
             }
         )
         return len(self._sites.all) - 1
+
+
+def _none_by_default(parameters: ast.arguments) -> list[str]:
+    pairs = [
+        *zip(parameters.args[::-1], parameters.defaults[::-1]),
+        *zip(parameters.kwonlyargs, parameters.kw_defaults),
+    ]
+    return [parameter.arg for parameter, value in pairs if isinstance(value, ast.Constant) and value.value is None]
 
 
 def _is_comparison(node: ast.expr) -> bool:

@@ -17,7 +17,8 @@ use crate::survey;
 /// Without a number, it is not listed among the sessions.
 const ID: &str = "applied";
 
-type History = Session<Vec<Renamed>>;
+type Renames = Vec<Renamed>;
+type History = Session<Renames>;
 
 pub fn write(context: &Context, batch: &Batch) -> Result<(), Failure> {
     let _lock = context.store.lock()?;
@@ -50,12 +51,12 @@ pub fn undo(context: &Context) -> Result<Option<Output>, Failure> {
 }
 
 /// Those of each write that still stands, with its time.
-pub fn renames(context: &Context) -> Result<Vec<(DateTime<Utc>, Vec<Renamed>)>, Failure> {
+pub fn renames(context: &Context) -> Result<Vec<(DateTime<Utc>, Renames)>, Failure> {
     let history = History::open(&context.store, ID)?;
     Ok(standing(&history).into_iter().map(|(entry, _)| (entry.message.at, entry.phase.clone())).collect())
 }
 
-fn standing(history: &History) -> Vec<(&Entry<Vec<Renamed>>, &Write)> {
+fn standing(history: &History) -> Vec<(&Entry<Renames>, &Write)> {
     let mut writes = Vec::new();
     for entry in history.entries() {
         match &entry.message.body {
@@ -72,7 +73,7 @@ fn record(
     write: &Write,
     body: Body,
     answers: Option<u64>,
-    renamed: Vec<Renamed>,
+    renamed: Renames,
 ) -> Result<(), Failure> {
     let (id, from, to) = (history.entries().len() as u64 + 1, Party::Person, Party::Orchestrator);
     let message = Message { id, answers, from, to, at: context.now(), ticket: None, body };
