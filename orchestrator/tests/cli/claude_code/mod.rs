@@ -1,5 +1,6 @@
 //! The real Claude Code, as `.ci/run` installs it, against a scripted server on loopback.
 
+mod advisor;
 mod harness;
 
 use std::io::{self, BufRead, BufReader, Read, Write};
