@@ -8,7 +8,7 @@ use refactor_sessions::{FORMAT, Store};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{Host, Report, git, settings_for};
+use crate::{Host, Report, git, run_in_place, settings_for, untrusted};
 
 const EVIDENCE: &str = "gate.json";
 pub const CHECKS: [&str; 3] = ["types", "tests", "build"];
@@ -107,14 +107,16 @@ fn is_empty_run(output: &str) -> bool {
 }
 
 fn unmet_preconditions(host: &dyn Host, root: &Path) -> Result<Vec<String>, Failure> {
-    let settings = settings_for(root).1;
+    let (home, settings) = settings_for(root);
     let taken = settings.free_ports.iter().filter(|port| TcpListener::bind((Ipv4Addr::LOCALHOST, **port)).is_err());
     let mut unmet: Vec<String> = taken.map(|port| format!("Port {port} is in use. Stop what listens on it.")).collect();
+    // From inside the sandbox, every service would look as if it were down.
     for command in &settings.requires {
-        let run = host.run(root, command)?;
-        unmet.extend(
-            (!run.green).then(|| format!("The precondition `{command}` does not hold. {}", run.output).trim().into()),
-        );
+        if !host.is_trusted(home) {
+            return Err(untrusted("requires"));
+        }
+        let complaint = run_in_place(root, command, root).err();
+        unmet.extend(complaint.map(|it| format!("The precondition `{command}` does not hold. {it}").trim().into()));
     }
     Ok(unmet)
 }
@@ -128,7 +130,10 @@ fn stored(root: &Path) -> Option<Evidence> {
 fn digest(root: &Path) -> Digest {
     let mut walk = ignore::WalkBuilder::new(root);
     walk.hidden(false).require_git(false).sort_by_file_name(Ord::cmp);
-    walk.filter_entry(|entry| ![".git", ".refactor", "__pycache__"].iter().any(|name| entry.file_name() == *name));
+    walk.filter_entry(|entry| {
+        ![".git", ".refactor"].iter().any(|name| entry.file_name() == *name)
+            && !git::is_cache(entry.file_name().as_ref())
+    });
     let files = walk.build().flatten().filter(|entry| entry.path().is_file()).map(|entry| {
         let name = entry.path().strip_prefix(root).unwrap_or(entry.path()).to_string_lossy().into_owned();
         (name, std::fs::read(entry.path()).ok().map(Digest::of))

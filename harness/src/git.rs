@@ -32,7 +32,16 @@ pub fn branch_of(top: &Path) -> Option<String> {
     Some(fs::read_to_string(folder.join("HEAD")).ok()?.trim().strip_prefix("ref: refs/heads/")?.to_owned())
 }
 
+/// Tools leave these behind, whether or not the project has told git of them.
+pub fn is_cache(path: &Path) -> bool {
+    let names = ["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", "index.lock"];
+    path.iter().any(|part| names.iter().any(|name| part == *name)) || path.extension().is_some_and(|it| it == "pyc")
+}
+
 pub fn is_ignored(top: &Path, path: &Path) -> bool {
+    if is_cache(path) {
+        return true;
+    }
     let folders = path.ancestors().skip(1).take_while(|folder| folder.starts_with(top));
     let files = folders.map(|folder| folder.join(".gitignore")).filter(|file| file.is_file());
     // What is not there yet may be meant as a folder.

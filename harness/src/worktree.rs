@@ -100,7 +100,9 @@ fn unsaved(repository: &Path, tree: &Path) -> Result<Vec<String>, Failure> {
     let is_ours = |path: &str| tree.join(path).is_symlink() && links(repository).any(|link| link == Path::new(path));
     let entries = status.split('\0').filter_map(|entry| entry.split_at_checked(3));
     let kept = entries.filter(|(state, path)| {
-        !(is_ours(path) || *state == "!! " && (path.ends_with('/') || path.starts_with(".refactor/")))
+        !(is_ours(path)
+            || *state == "!! "
+                && (path.ends_with('/') || path.starts_with(".refactor/") || git::is_cache(path.as_ref())))
     });
     let mut unsaved: Vec<String> = kept.map(|(_, path)| path.to_owned()).collect();
     let strays =

@@ -41,6 +41,12 @@ impl Shell {
         let update = |branch: &str| Act::Update(here.clone(), Some(branch.trim_start_matches("refs/heads/").into()));
         match command {
             _ if words.has("--dry-run --help --abort") => Vec::new(),
+            "merge" | "rebase"
+                if let [only] = words.operands[..]
+                    && let Some(name) = only.strip_prefix("origin/") =>
+            {
+                vec![Act::Pull(here, Some(name.into()))]
+            }
             "commit" | "cherry-pick" | "revert" | "am" | "merge" => vec![Act::Commit(here)],
             "rebase" => vec![
                 words
@@ -49,9 +55,7 @@ impl Shell {
                     .filter(|_| !words.has("--onto"))
                     .map_or(Act::Commit(here.clone()), |it| update(it)),
             ],
-            // To catch up with the server adds nothing of the agent's.
-            "pull" if words.has("--ff-only") => Vec::new(),
-            "pull" => vec![Act::Commit(here)],
+            "pull" => vec![Act::Pull(here, words.operands.get(1).map(|it| it.to_string()))],
             "reset" => {
                 let moves =
                     words.before_dashes.is_none() && first.is_some_and(|it| it != "HEAD" && !here.join(it).exists());
@@ -66,6 +70,7 @@ impl Shell {
             "checkout" | "switch" => {
                 let is_path = |word: &&str| command == "checkout" && here.join(word).exists();
                 let paths = words.before_dashes.or(words.operands.iter().position(is_path));
+                let paths = paths.or((words.operands.len() > 1).then_some(1));
                 match (words.value("-b -B -c -C --create --orphan"), paths) {
                     (Some(new), _) => {
                         let reset = words.has("-B -C").then(|| update(new));

@@ -27,6 +27,8 @@ enum Act {
     Write(PathBuf),
     /// Adds to, or rewrites, the history of the branch that is checked out there.
     Commit(PathBuf),
+    /// Takes in a branch of the server's. Without a name, the one that the current branch follows.
+    Pull(PathBuf, Option<String>),
     /// Pushes to, moves or deletes a branch of the repository there. Without a name, the one that is checked out.
     Update(PathBuf, Option<String>),
     /// Pushes every branch.
@@ -80,6 +82,11 @@ impl<'h> Guard<'h> {
                 Some(branch) => Some(format!("This would commit on the protected branch {branch}. {elsewhere}")),
                 None => self.session_at(&folder).map(|_| format!("{IN_SESSION}. The person commits, once it is over.")),
             },
+            Act::Pull(folder, name) => {
+                // To catch up with the server adds nothing of the agent's.
+                let catches_up = name.is_none() || name == self.checkout(&folder)?.1;
+                return self.weigh(if catches_up { self.session_at(&folder).map(Act::Write)? } else { Act::Commit(folder) });
+            }
             Act::Update(folder, name) => {
                 let branch = self.protected(&folder, name)?;
                 Some(format!("This would change the protected branch {branch}. Only a person merges or pushes to it."))

@@ -16,13 +16,15 @@ const WRAPPERS: &[(&str, &str)] = &[
     ("stdbuf", "-i -o -e"),
     ("timeout", "-s -k"),
     ("npx", ""),
+    ("uvx", "--from --with"),
 ];
 /// Those that do so after the word `run`.
 const RUNNERS: &[&str] = &["uv", "poetry", "pipenv", "pdm", "hatch", "coverage"];
 const TEST_PROGRAMS: &[&str] =
     &["pytest", "py.test", "unittest", "tox", "nox", "nosetests", "jest", "vitest", "mocha", "prove"];
 /// Those that test after the word `test`.
-const BUILD_PROGRAMS: &[&str] = &["npm", "yarn", "pnpm", "cargo", "dotnet", "go", "make", "mvn", "gradle", "node"];
+const BUILD_PROGRAMS: &[&str] =
+    &["npm", "yarn", "pnpm", "cargo", "dotnet", "go", "make", "mvn", "gradle", "node", "manage.py"];
 const CONSENTING_COMMANDS: &[&str] = &["approve", "run", "apply", "pin", "check", "undo", "abort", "gate"];
 const WIDENING_FLAGS: &[&str] = &["--allow-network", "--unconfined", "--reconfigure", "--stale", "--new"];
 /// Settings that say what may run, who approves, or where code is sent.
@@ -119,6 +121,11 @@ impl Shell {
                 };
                 script.filter(|_| !words.has("-n")).into_iter().for_each(|script| self.clone().run(script, acts));
             }
+            ("find", _) => self.find(rest, acts),
+            ("mkdir", _) => {
+                let folders = Words::of(rest, "-m").operands.into_iter().filter_map(|word| self.path(word));
+                acts.extend(folders.filter(|folder| !folder.exists()).map(Act::Write));
+            }
             ("git", _) => self.clone().git(rest, acts),
             ("refactor", _) => acts.extend(self.consent(rest)),
             (_, Some("run")) if RUNNERS.contains(&name) => {
@@ -126,8 +133,8 @@ impl Shell {
                 self.clone().program(inner, input, acts);
             }
             _ if name.starts_with("python") => {
-                let module = rest.iter().position(|word| *word == "-m").map_or(&[][..], |at| &rest[at + 1..]);
-                self.clone().program(module, None, acts);
+                // A module or a script is known by its name, as a program is.
+                self.clone().program(from_first_operand(rest, "-c -W -X"), None, acts);
             }
             _ if runs_tests(name, &plain) => {
                 let named =
@@ -140,6 +147,20 @@ impl Shell {
                 );
             }
             _ => acts.extend(written(name, rest).into_iter().filter_map(|word| self.path(word)).map(Act::Write)),
+        }
+    }
+
+    /// What it finds is taken to be directly in each folder where it starts, with the name that it looks for.
+    fn find(&self, rest: &[&str], acts: &mut Vec<Act>) {
+        let starts: Vec<&str> = rest.iter().copied().take_while(|word| !word.starts_with(['-', '(', '!'])).collect();
+        let name = rest.windows(2).find(|pair| pair[0] == "-name").map_or("", |pair| pair[1]);
+        let action = rest.iter().position(|word| *word == "-exec").map_or(&[][..], |at| &rest[at + 1..]);
+        let action = if rest.contains(&"-delete") { &["rm", "{}"] } else { action };
+        for start in if starts.is_empty() { vec!["."] } else { starts } {
+            let found = format!("{start}/{name}");
+            let words = action.iter().take_while(|word| !["+", ";"].contains(word));
+            let words: Vec<&str> = words.map(|word| if *word == "{}" { found.as_str() } else { word }).collect();
+            self.clone().program(&words, None, acts);
         }
     }
 
@@ -169,7 +190,9 @@ impl Shell {
 
 fn runs_tests(name: &str, words: &Words) -> bool {
     let asks_to = words.operands.iter().take(2).any(|word| *word == "test") || words.has("--test");
-    (TEST_PROGRAMS.contains(&name) || BUILD_PROGRAMS.contains(&name) && asks_to) && !words.has("--help -h --version")
+    let is_test_file = name.starts_with("test_") && name.ends_with(".py");
+    (is_test_file || TEST_PROGRAMS.contains(&name) || BUILD_PROGRAMS.contains(&name) && asks_to)
+        && !words.has("--help -h --version")
 }
 
 /// The words that name what a program writes to.
@@ -177,7 +200,7 @@ fn written<'w>(name: &str, rest: &[&'w str]) -> Vec<&'w str> {
     let after_first = |words: Words<'w>, has_it: bool| words.operands.into_iter().skip(usize::from(!has_it)).collect();
     match name {
         "rm" | "rmdir" | "unlink" | "tee" | "shred" => Words::of(rest, "").operands,
-        "touch" | "mkdir" | "truncate" => Words::of(rest, "-m -d -r -t -s").operands,
+        "touch" | "truncate" => Words::of(rest, "-d -r -t -s").operands,
         "chmod" | "chown" | "chgrp" => {
             let words = Words::of(rest, "");
             let has_mode = words.has("-x -w -r --reference");
@@ -212,10 +235,15 @@ fn written<'w>(name: &str, rest: &[&'w str]) -> Vec<&'w str> {
             let target = words.value("-o").or(words.operands.first().copied()).or(words.value("-d")).unwrap_or(".");
             Vec::from_iter((!words.has("--dry-run")).then_some(target))
         }
-        "find" if rest.contains(&"-delete") || rest.windows(2).any(|pair| pair == ["-exec", "rm"]) => {
-            let starts: Vec<&str> =
-                rest.iter().copied().take_while(|word| !word.starts_with(['-', '(', '!'])).collect();
-            if starts.is_empty() { vec!["."] } else { starts }
+        "black" | "isort" | "ruff" | "prettier" | "eslint" => {
+            let mut words = Words::of(rest, "-l --line-length --config --profile --select --ignore --exclude");
+            let formats = name == "ruff" && !words.operands.is_empty() && words.operands.remove(0) == "format";
+            let rewrites = formats || ["black", "isort"].contains(&name) || words.has("--fix --write");
+            match rewrites && !words.has("--check --check-only --diff --version --help -h -c") {
+                true if words.operands.is_empty() => vec!["."],
+                true => words.operands.into_iter().filter(|word| *word != "-").collect(),
+                false => Vec::new(),
+            }
         }
         "sort" | "curl" => Vec::from_iter(Words::of(rest, "-o --output").value("-o --output").filter(|it| *it != "-")),
         _ => Vec::new(),

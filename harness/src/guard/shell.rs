@@ -16,7 +16,7 @@ use crate::git;
 /// Stands for whatever only running the line would tell.
 pub const UNKNOWN: char = '\u{fffd}';
 /// The parser recurses, so a line that could nest deeper than this is not read.
-const MOST_NESTING: usize = 40;
+const MOST_NESTING: usize = 16;
 
 #[derive(Clone)]
 pub struct Shell {
@@ -56,8 +56,9 @@ impl Shell {
             None => word.to_owned(),
         };
         let path = PathBuf::from(known);
+        // A device leads to whatever this process has open, and not the shell.
         Some(git::real(&if path.is_absolute() { path } else { self.folder.as_ref()?.join(path) }))
-            .filter(|_| !word.is_empty())
+            .filter(|_| !word.is_empty() && !word.starts_with("/dev/"))
     }
 
     pub fn set(&mut self, assignment: &str) {
@@ -158,8 +159,7 @@ impl Shell {
             _ => return,
         };
         let target = self.expand(&target.value, acts);
-        // These lead to whatever this process has open, and not the shell.
-        acts.extend(self.path(&target).filter(|_| !target.starts_with("/dev/")).map(Act::Write));
+        acts.extend(self.path(&target).map(Act::Write));
     }
 
     fn expand(&self, word: &str, acts: &mut Vec<Act>) -> String {
@@ -183,7 +183,14 @@ impl Shell {
             }) => self.variable(name),
             WordPiece::CommandSubstitution(line) | WordPiece::BackquotedCommandSubstitution(line) => {
                 self.clone().run(line, acts);
-                (line.trim() == "pwd").then(|| self.variable("PWD"))?
+                match line.trim() {
+                    "pwd" => self.variable("PWD"),
+                    "git rev-parse --show-toplevel" => {
+                        Some(git::top_of(self.folder.as_ref()?)?.to_string_lossy().into())
+                    }
+                    "git branch --show-current" | "git rev-parse --abbrev-ref HEAD" => Some("HEAD".into()),
+                    _ => None,
+                }
             }
             _ => None,
         };

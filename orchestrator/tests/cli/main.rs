@@ -9,6 +9,8 @@ mod check;
 mod claude_code;
 mod commands;
 #[cfg(target_os = "linux")]
+mod harness;
+#[cfg(target_os = "linux")]
 mod kills;
 mod mock;
 #[cfg(target_os = "linux")]
