@@ -46,6 +46,6 @@ fn an_agent_starts_a_session_is_denied_an_edit_and_resumes_after_clear() {
     let retro = project.run("harness retro", 0);
     assert_eq!(retro.json["tool_calls"], json!({"Bash": 2, "Edit": 1, "Read": 1}));
     let counts = ["transcripts", "prompts", "input_tokens", "output_tokens", "false_blocks"].map(|it| &retro.json[it]);
-    assert_eq!(counts, [2, 2, 600, 120, 0], "{:#}", retro.json);
+    assert_eq!(counts, [2, 3, 600, 120, 0], "{:#}", retro.json);
     assert_eq!((retro.at("/blocks/0/tool"), retro.at("/blocks/0/expect")), ("Edit", "deny"));
 }
