@@ -130,7 +130,7 @@ fn pairs(root: &Path, name: &str) -> Result<Vec<(PathBuf, PathBuf)>, Failure> {
     let none = || {
         Failure::new(
             Exit::BadInput,
-            format!("{} is no repository, and holds none.", root.display()),
+            format!("{} is no main checkout of a repository, and holds none.", root.display()),
             "Run this in the main checkout, or in the folder above it.",
         )
     };

@@ -183,8 +183,15 @@ impl Host for Services {
     }
 
     fn toolchains(&self, root: &Path) -> Vec<(String, Result<PathBuf, Failure>)> {
-        let program =
-            |language| Ok(refactor_lab::detect(root, language, &settings(root)?.interpreter, self.0)?.interpreter);
+        let program = |language| {
+            let found = refactor_lab::detect(root, language, &settings(root)?.interpreter, self.0)?;
+            let command = self.test_command(root)?;
+            let Some(name) = found.missing.iter().find(|name| command.split_whitespace().any(|it| it == *name)) else {
+                return Ok(found.interpreter);
+            };
+            let cause = format!("{} has no {name}, which the tests need.", found.interpreter.display());
+            Err(Failure::new(Exit::Unavailable, cause, "Install it, or set `interpreter`."))
+        };
         languages(root).into_iter().map(|language| (language.name().to_owned(), program(language))).collect()
     }
 

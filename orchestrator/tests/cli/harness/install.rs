@@ -57,6 +57,13 @@ fn the_pre_push_hook_refuses_only_a_protected_branch() {
 }
 
 #[test]
+fn the_doctor_misses_a_test_framework_that_is_not_installed() {
+    let project = Project::of(&[("a.py", ""), ("refactor.toml", "test_command = 'python -m pytest'\n")]);
+    assert!(project.program("python", "-m venv --without-pip .venv").status().unwrap().success());
+    project.run("harness doctor", 1).says("has no pytest");
+}
+
+#[test]
 fn the_doctor_names_each_lack_with_its_remedy() {
     let project = Project::of(&[("api/a.py", ""), ("web/CLAUDE.md", &"A rule.\n".repeat(201))]);
     ["api", "web"].iter().for_each(|folder| commit_all(&project, folder));
