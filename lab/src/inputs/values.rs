@@ -31,6 +31,7 @@ impl Inputs<'_> {
         {
             return (*example).clone();
         }
+        let is_likely = || shape.kinds().iter().any(|(other, weight)| *other == kind && *weight > 0.4);
         match kind {
             Kind::Int => Value::Int(self.int(shape, making)),
             Kind::Float => Value::Float(self.float(shape, making)),
@@ -41,9 +42,7 @@ impl Inputs<'_> {
             Kind::Tuple => Value::Tuple(self.sequence(shape, making)),
             Kind::Set => Value::Set(self.sequence(shape, making)),
             Kind::Map => Value::Map(self.map(shape, making)),
-            Kind::Object | Kind::Stub
-                if making.depth > 0 && (kind == Kind::Object || shape.top() == kind) && making.sometimes(6) =>
-            {
+            Kind::Object | Kind::Stub if making.depth > 0 && is_likely() && making.sometimes(6) => {
                 Value::Same(making.chance.usize(..3))
             }
             Kind::Object => self.object(shape, making).unwrap_or_else(|| self.stub(shape, making)),

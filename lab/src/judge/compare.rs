@@ -17,9 +17,9 @@ use crate::search::{Effort, Found, MOST_FUEL, Proposal, Search, entries_of};
 
 const EFFORT: Effort = Effort {
     patience_when_done: 1_800_000,
-    patience: 5_000_000,
+    patience: 8_000_000,
     patience_a_goal: 100_000,
-    most: 26_000_000,
+    most: 36_000_000,
     most_when_done: 4_000_000,
 };
 const WORK_ON_MUTANTS: u64 = 4_000_000;

@@ -39,7 +39,19 @@ impl Edit {
                 && !is_for_new_callers(&sites[*site], old, new)
                 && statements.contains(&sites[*site].statement)
         });
-        let mut indirect = indirect_names(&sites, &statements, first_old, old);
+        // A function inside another is seen only there.
+        let outer_of = |site: &Site| {
+            let (outer, own) = site.function.rsplit_once('.').filter(|_| !site.at_import)?;
+            let is_function = sites.iter().any(|it| it.kind == SiteKind::Function && it.function == outer);
+            is_function.then(|| (outer.to_owned(), own.to_owned()))
+        };
+        let inner: BTreeSet<_> = statements.iter().filter_map(|site| outer_of(&sites[*site])).collect();
+        let exposed = statements.iter().copied().filter(|site| outer_of(&sites[*site]).is_none()).collect();
+        let mut indirect = indirect_names(&sites, &exposed, first_old, old);
+        let outers = inner.iter().filter_map(|(outer, _)| outer.rsplit('.').next());
+        indirect.extend(
+            outers.filter(|name| !old.entries.iter().any(|it| it.public && it.id.ends_with(name))).map(String::from),
+        );
         let (members, variables): (Vec<_>, Vec<_>) =
             rebound(&sites, &statements, first_old).into_iter().partition(|(_, name)| name.starts_with('.'));
         indirect.extend(members.into_iter().map(|(_, name)| name[1..].to_owned()));
@@ -47,8 +59,11 @@ impl Edit {
             let is_rebound = |name: &String| {
                 variables.iter().any(|(function, other)| *other == name && site.function.starts_with(function.as_str()))
             };
-            !site.in_main
-                && site.reads.iter().any(|name| indirect.contains(name.trim_start_matches('.')) || is_rebound(name))
+            let is_inner =
+                |name: &String| inner.iter().any(|(outer, own)| own == name && site.function.starts_with(outer));
+            let is_used =
+                |name: &String| indirect.contains(name.trim_start_matches('.')) || is_rebound(name) || is_inner(name);
+            !site.in_main && site.reads.iter().any(is_used)
         };
         let affected = (0..first_old).filter(|site| !statements.contains(site) && is_affected(&sites[*site])).collect();
 

@@ -172,6 +172,9 @@ def _omissions(node: Any) -> Iterator[tuple[Any, str]]:
     nothing = ast.Constant(None)
     if isinstance(node, (ast.Expr, ast.AugAssign, ast.Break, ast.Continue)):
         yield ast.Pass(), "`pass`"
+    # At its boundary an order may make no difference, and then nothing else would show that the condition counts.
+    if isinstance(node, ast.Compare) and isinstance(node.ops[0], (ast.Lt, ast.LtE, ast.Gt, ast.GtE)):
+        yield ast.UnaryOp(ast.Not(), node), "its opposite"
     if isinstance(node, ast.Continue):
         yield ast.Break(), "`break`"
     if isinstance(node, ast.AugAssign):
