@@ -79,7 +79,7 @@ pub fn run(host: &dyn Host, root: &Path, only: &[String]) -> Result<Report, Fail
     };
     let evidence = Evidence { format: FORMAT, verdict, files, checks, open_problems };
     Store { root: root.into() }.remember(EVIDENCE, format!("{:#}\n", json!(evidence)).as_bytes())?;
-    Ok(evidence.as_of_now(root).report())
+    Ok(evidence.checked_against(root).report())
 }
 
 /// The last run, without running anything.
@@ -123,7 +123,7 @@ fn unmet_preconditions(host: &dyn Host, root: &Path) -> Result<Vec<String>, Fail
 
 fn stored(root: &Path) -> Option<Evidence> {
     let evidence: Evidence = serde_json::from_slice(&Store { root: root.into() }.recall(EVIDENCE).ok()??).ok()?;
-    Some(evidence.as_of_now(root))
+    Some(evidence.checked_against(root))
 }
 
 /// Of the names and contents of the files that git does not ignore.
@@ -142,7 +142,7 @@ fn digest(root: &Path) -> Digest {
 }
 
 impl Evidence {
-    fn as_of_now(mut self, root: &Path) -> Self {
+    fn checked_against(mut self, root: &Path) -> Self {
         if self.files != digest(root) {
             self.verdict = Verdict::Old;
             self.open_problems.push("Files have changed since this run began.".into());

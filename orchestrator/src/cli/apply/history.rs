@@ -49,8 +49,10 @@ pub fn undo(context: &Context) -> Result<Option<Output>, Failure> {
     Ok(Some(Output::done(json!({"files": write.paths()}), page)))
 }
 
+type TimedRenames = (DateTime<Utc>, Vec<Renamed>);
+
 /// Those of each write that still stands, with its time.
-pub fn renames(context: &Context) -> Result<Vec<(DateTime<Utc>, Vec<Renamed>)>, Failure> {
+pub fn renames(context: &Context) -> Result<Vec<TimedRenames>, Failure> {
     let history = History::open(&context.store, ID)?;
     Ok(standing(&history).into_iter().map(|(entry, _)| (entry.message.at, entry.phase.clone())).collect())
 }

@@ -19,7 +19,7 @@ pub fn installed() -> Option<PathBuf> {
     }
     assert!(env::var_os("REQUIRE_CLAUDE_CODE").is_none(), "Claude Code is not in {}", folder.display());
     // Unlike `eprintln!`, this shows in a run that passes.
-    writeln!(io::stderr(), "skipped: a test that needs Claude Code, which .ci/run installs").unwrap();
+    io::stderr().write_all(b"skipped: a test that needs Claude Code, which .ci/run installs\n").unwrap();
     None
 }
 
