@@ -7,8 +7,9 @@ import copy
 from typing import Any
 
 from . import trace
+from .blind_spots import blind_spots
 from .phrases import noun, phrase
-from .source import BLOCKS, FUNCTIONS, Source, is_docstring, is_main_block, statements
+from .source import BLOCKS, FUNCTIONS, Source, dotted, is_docstring, is_main_block, statements
 
 
 def call(name: str, *args: Any) -> ast.Call:
@@ -56,6 +57,8 @@ class Counting(ast.NodeTransformer):
         self._in_function = False
         self._excluded = False
         self._statement = 0
+        # The parameters of the current function that are None unless they are given.
+        self._optional: list[str] = []
 
     def module(self) -> ast.Module:
         tree = self._source.parse()
@@ -84,7 +87,11 @@ class Counting(ast.NodeTransformer):
         site = self._add("statement", node, self._source.text_of(node))
         self._sites.of_statement[self._source.path, node.lineno, node.col_offset] = site
         binds, reads = _names(bare, not self._in_function)
-        self._sites.all[site].update(key=f"{context} {ast.dump(bare)}", binds=binds, reads=reads)
+        self._sites.all[site].update(
+            key=f"{context} {ast.dump(bare)}", binds=binds, reads=reads, literals=_literals(bare)
+        )
+        owner = "".join(self._scope[:1])
+        self._sites.all[site].update(blind_spots=blind_spots(self._source, bare, not self._in_function, owner))
         if isinstance(node, FUNCTIONS):
             self._sites.all[site].update(kind="function", function=".".join([*self._scope, node.name]), at_import=False)
 
@@ -92,14 +99,17 @@ class Counting(ast.NodeTransformer):
         was_in_function = self._in_function
         self._in_function = was_in_function or isinstance(node, FUNCTIONS)
         self._scope.append(node.name)
+        outer, self._optional = self._optional, _none_by_default(node.args) if isinstance(node, FUNCTIONS) else []
         node.body = self.block(node.body, "")
         if isinstance(node, FUNCTIONS):
             # A function's own site counts its calls, which is when a changed signature shows.
             node.body.insert(int(is_docstring(node.body[0])), _hit(site, node))
         self._scope.pop()
+        self._optional = outer
         self._in_function = was_in_function
 
     def _compound(self, node: Any, context: str) -> None:
+        own = self._statement
         arms: tuple[list[ast.stmt], list[ast.stmt]] = ([], [])
         if isinstance(node, (ast.If, ast.While)) and not isinstance(node.test, ast.Constant):
             text = self._source.text_of(node.test)
@@ -121,10 +131,23 @@ class Counting(ast.NodeTransformer):
             if hasattr(node, name):
                 setattr(node, name, arm + self.block(getattr(node, name), f"{context}.{name}"))
         for index, clause in enumerate([*getattr(node, "handlers", ()), *getattr(node, "cases", ())]):
-            start = getattr(clause, "pattern", clause)
+            self._statement, start = own, getattr(clause, "pattern", clause)
             words = f"{noun(clause.type)} is raised" if getattr(clause, "type", None) else ""
             site = self._add("clause", start, f"`{self._source.text_of(start)}` is entered", words)
-            clause.body = [_hit(site, start), *self.block(clause.body, f"{context}.{index}")]
+            kinds = [self._caught(kind) for kind in getattr(getattr(clause, "type", None), "elts", ())]
+            clause.body = [_hit(site, start), *kinds, *self.block(clause.body, f"{context}.{index}")]
+
+    def _caught(self, kind: ast.expr) -> ast.stmt:
+        """Each of the errors that one handler takes has to be met."""
+        site = self._add("condition", kind, f"`{self._source.text_of(kind)}` is caught")
+        return ast.fix_missing_locations(ast.copy_location(ast.Expr(call(trace.CAUGHT, site, kind)), kind))
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        if dotted(node.func) == "sorted" and len(node.args) == 1 and not isinstance(node.args[0], ast.Starred):
+            site = self._add("condition", node, f"`{self._source.text_of(node)}` changes the order")
+            self.generic_visit(node)
+            return ast.copy_location(ast.Call(call(trace.SORTING, site, node.func), node.args, node.keywords), node)
+        return self.generic_visit(node)
 
     def _expressions(self, node: Any) -> None:
         for name, value in ast.iter_fields(node):
@@ -157,6 +180,9 @@ class Counting(ast.NodeTransformer):
         if not _is_comparison(node):
             return self.generic_visit(node)
         site = self._condition(node)
+        if isinstance(node.ops[0], (ast.Is, ast.IsNot)) and getattr(node.comparators[0], "value", 0) is None:
+            if dotted(node.left) in self._optional:
+                self._sites.all[site + isinstance(node.ops[0], ast.IsNot)]["needs_argument"] = dotted(node.left)
         for kind in ("distance", "near", "near", "near", "distance"):
             self._add(kind, node, "")
         counted = call(
@@ -216,6 +242,14 @@ class Counting(ast.NodeTransformer):
         return len(self._sites.all) - 1
 
 
+def _none_by_default(parameters: ast.arguments) -> list[str]:
+    pairs = [
+        *zip(parameters.args[::-1], parameters.defaults[::-1]),
+        *zip(parameters.kwonlyargs, parameters.kw_defaults),
+    ]
+    return [parameter.arg for parameter, value in pairs if isinstance(value, ast.Constant) and value.value is None]
+
+
 def _is_comparison(node: ast.expr) -> bool:
     return isinstance(node, ast.Compare) and len(node.ops) == 1
 
@@ -241,3 +275,10 @@ def _names(statement: ast.AST, at_import: bool) -> tuple[list[str], list[str]]:
             (reads if isinstance(node.ctx, ast.Load) else binds).add(name)
     # At import, a statement such as `TABLE.update(...)` changes what it reads.
     return sorted(filter(None, binds if any(binds) or not at_import else reads)), sorted(reads)
+
+
+def _literals(statement: ast.AST) -> list[str | float]:
+    values = [node.value for node in ast.walk(statement) if isinstance(node, ast.Constant)]
+    texts = [value for value in values if isinstance(value, str) and 0 < len(value) < 24 and value.isascii()]
+    numbers = [value for value in values if isinstance(value, (int, float)) and 1 < abs(value) < 1e15]
+    return [*texts, *numbers][:12]
