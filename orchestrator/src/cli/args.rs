@@ -61,7 +61,7 @@ pub enum Command {
         #[arg(value_name = "SCENARIO")]
         scenarios: Vec<String>,
     },
-    /// Let this project's refactor.toml, as it is now, switch on approval = "verified"
+    /// Let refactor.toml, as it is now, approve by rule, name an outside advisor and run the harness's commands
     Trust,
 }
 
