@@ -28,7 +28,8 @@ const BUILD_PROGRAMS: &[&str] =
 const CONSENTING_COMMANDS: &[&str] = &["approve", "run", "apply", "pin", "check", "undo", "abort", "gate"];
 const WIDENING_FLAGS: &[&str] = &["--allow-network", "--unconfined", "--reconfigure", "--stale", "--new"];
 /// Settings that say what may run, who approves, or where code is sent.
-const WIDENING_SETTINGS: &[&str] = &["run=sandbox", "approval=verified", "advisor", "test_command", "interpreter"];
+const WIDENING_SETTINGS: &[&str] =
+    &["run=sandbox", "approval=verified", "advisor", "advice.url", "test_command", "interpreter"];
 
 /// A program's words, with its options set apart.
 pub struct Words<'w> {
