@@ -16,8 +16,8 @@ const FRESH_CASES_A_ROUND: usize = 160;
 const RUNS_ON_KNOWN_CASES: usize = 1500;
 const RUNS_A_ROUND: usize = 500;
 const FEWEST_RUNS: usize = 18;
-/// The work without fruit that ends a hunt.
-const PATIENCE: u64 = 2_500_000;
+/// What a round costs beside its runs.
+const WORK_A_ROUND: u64 = 125_000;
 
 /// A case, and what the code does with it.
 #[derive(Debug, Clone)]
@@ -127,6 +127,8 @@ pub struct Hunt<'h> {
     pub view: View,
     /// In the units of `work_of`.
     pub most_work: u64,
+    /// The work without fruit that ends it.
+    pub patience: u64,
     /// A round bears fruit if it kills one in so many of all the mutants.
     pub one_in: usize,
 }
@@ -151,7 +153,9 @@ impl Hunt<'_> {
         };
         let mut work = meet(&mut alive, known, RUNS_ON_KNOWN_CASES);
         let mut work_at_last_fruit = work;
-        while !alive.is_empty() && work < self.most_work.min(work_at_last_fruit + PATIENCE) && !self.bench.is_overdue()
+        while !alive.is_empty()
+            && work < self.most_work.min(work_at_last_fruit + self.patience)
+            && !self.bench.is_overdue()
         {
             let mutants = &self.bench.description.mutants;
             let quarry: Vec<_> = alive.iter().map(|mutant| &mutants[*mutant]).collect();
@@ -161,7 +165,7 @@ impl Hunt<'_> {
                 observed.end == End::Finished && (self.view == View::Strict || observed.is_readable())
             });
             let before = alive.len();
-            work += PATIENCE / 20 + fresh.iter().map(|observed| observed.work).sum::<u64>();
+            work += WORK_A_ROUND + fresh.iter().map(|observed| observed.work).sum::<u64>();
             work += meet(&mut alive, &fresh, RUNS_A_ROUND);
             if (before - alive.len()) * self.one_in >= mutants.len() {
                 work_at_last_fruit = work;

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 
-use refactor_languages::probing::{Case, Description, End, Fact, Hits, Ran, Request, Seam, Style, View};
+use refactor_languages::probing::{Case, Description, End, Fact, Hits, Ran, Request, Seam, Style, Value, View};
 use refactor_schemas::Failure;
 use refactor_schemas::code::Remark;
 use refactor_schemas::jobs::{Counterexample, Judgement, TestRun, Verdict};
@@ -17,12 +17,12 @@ use crate::search::{Effort, Found, MOST_FUEL, Proposal, Search, entries_of};
 
 const EFFORT: Effort = Effort {
     patience_when_done: 1_800_000,
-    patience: 8_000_000,
+    patience: 14_000_000,
     patience_a_goal: 100_000,
-    most: 36_000_000,
+    most: 48_000_000,
     most_when_done: 4_000_000,
 };
-const WORK_ON_MUTANTS: u64 = 4_000_000;
+const WORK_ON_MUTANTS: u64 = 8_000_000;
 const MOST_REPLAYS: usize = 12;
 const MOST_DOUBLED: usize = 24;
 
@@ -144,6 +144,13 @@ impl Pair<'_> {
             .filter(|site| evidence.runs(*site, edit) == 0 || !edit.sites[*site].at_import)
             .collect();
         let mut search = Search::new(&inputs, entries_of(&description), goals, &self.old.recipe.patches, seed);
+        if let Some(index) = edit.reordered() {
+            let site = &edit.sites[index];
+            search.suspects.insert(index);
+            evidence.doubt("Statements that use the same variable have changed places", || {
+                format!(", as at {}:{}.", site.path, site.line)
+            });
+        }
         while !edit.changed.is_empty() && evidence.counterexample.is_none() && !search.is_over(EFFORT) {
             if self.new.is_overdue() {
                 evidence.doubt("The time cap cut the search short.", String::new);
@@ -219,6 +226,7 @@ impl Pair<'_> {
                     );
                 }
             }
+            Some((_, before, after)) if is_only_an_address(&proposal.case, &before, &after) => {}
             Some(_) if shows_behaviour && edit.is_set_aside(&old.hits, &new.hits, evidence) => {
                 if evidence.are_intended {
                     evidence.count(&old.hits, &new.hits);
@@ -336,7 +344,7 @@ impl Pair<'_> {
             self.translated(case)
         };
         let mut hunt = |mutants: Vec<(usize, bool)>, most_work| {
-            let hunt = Hunt { bench: &self.new, view: View::Strict, most_work, one_in: 100_000 };
+            let hunt = Hunt { bench: &self.new, view: View::Strict, most_work, patience: most_work, one_in: 100_000 };
             hunt.run(mutants.into_iter().map(|(mutant, _)| mutant).collect(), &known, search, &adapt).into_keys()
         };
         evidence.noticed.extend(hunt(introduced, WORK_ON_MUTANTS).chain(hunt(carried.clone(), 0)));
@@ -358,6 +366,25 @@ fn twice_over(search: &Search) -> Vec<Case> {
     let with_object =
         cases.filter(|case| case.steps.len() < 8 && case.steps.iter().any(|it| it.style == Style::Constructor));
     with_object.take(MOST_DOUBLED).map(|case| Case { steps: [&case.steps[..]; 2].concat(), ..case.clone() }).collect()
+}
+
+/// Code that wraps or cuts the text of an object leaves pieces of its address that no probe recognises. Such an input
+/// is evidence of nothing.
+fn is_only_an_address(case: &Case, before: &str, after: &str) -> bool {
+    fn holds_object(value: &Value) -> bool {
+        match value {
+            Value::List(items) | Value::Tuple(items) | Value::Stub { rows: items, .. } => {
+                items.iter().any(holds_object)
+            }
+            other => matches!(other, Value::New { .. } | Value::Same(_)),
+        }
+    }
+    let rest = |text: &str| text.replace(|c: char| c.is_ascii_hexdigit(), "");
+    let mut arguments = case.steps.iter().flat_map(|call| &call.args);
+    before.contains('<')
+        && before.contains("0x")
+        && rest(before) == rest(after)
+        && arguments.any(|it| holds_object(&it.value))
 }
 
 /// Whether the versions only go about their outside calls in other ways, which the stubs cannot reconcile.

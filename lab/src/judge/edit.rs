@@ -1,6 +1,6 @@
 //! What a change changed, in terms of sites and mutants: all that inputs must run and notice for `same`.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use refactor_languages::probing::{Description, Hits, Mutant, Site, SiteKind};
 use similar::{Algorithm, DiffTag};
@@ -117,19 +117,47 @@ impl Edit {
         sites.filter(|site| self.changed.contains(site) || self.affected.contains(site)).collect()
     }
 
-    /// An unchanged statement that one input ran in only one version, though both entered its function.
+    /// An unchanged statement that one input ran in only one version, though both entered its function. In a function
+    /// that changed, it also has to run as often.
     pub fn parting(&self, old: &Hits, new: &Hits) -> Option<usize> {
-        let [old, new] = [old, new].map(|hits| hits.iter().map(|(site, _)| *site).collect::<HashSet<_>>());
-        let is_entered = |hits: &HashSet<usize>, offset: usize, function: &String| {
-            hits.iter().any(|site| self.sites[site + offset].function == *function)
+        let shifted = old.iter().map(|(site, count)| (site + self.first_old, *count));
+        let hits: HashMap<usize, u32> = new.iter().copied().chain(shifted).collect();
+        let runs =
+            |(before, after): &(usize, usize)| [before + self.first_old, *after].map(|site| hits.get(&site).copied());
+        let is_in = |site: &usize, function: &String| self.sites[*site].function == *function;
+        let is_entered = |function: &String, in_old: bool| {
+            hits.keys().any(|site| (*site >= self.first_old) == in_old && is_in(site, function))
         };
-        let skipped = self.moved.iter().filter(|(before, after)| old.contains(before) && !new.contains(after));
-        let parted = self.twins.iter().filter(|(before, after)| old.contains(before) != new.contains(after));
-        let parted = parted.chain(skipped);
-        parted.map(|(_, after)| *after).find(|site| {
-            let function = &self.sites[*site].function;
-            is_entered(&old, self.first_old, function) && is_entered(&new, 0, function)
-        })
+        let has_other_rounds = |function: &String| {
+            let is_head =
+                |(_, site): &&(usize, usize)| self.sites[*site].kind == SiteKind::Function && is_in(site, function);
+            let is_called_alike = self.twins.iter().find(is_head).map(runs).is_some_and(|[old, new]| old == new);
+            is_called_alike && self.changed.iter().any(|site| is_in(site, function))
+        };
+        let parted = self.twins.iter().filter(|twin| match runs(twin) {
+            [Some(old), Some(new)] => old != new && has_other_rounds(&self.sites[twin.1].function),
+            [old, new] => old != new,
+        });
+        let skipped = self.moved.iter().filter(|pair| matches!(runs(pair), [Some(_), None]));
+        let mut sites = parted.chain(skipped).map(|(_, after)| *after);
+        sites.find(|site| [true, false].into_iter().all(|in_old| is_entered(&self.sites[*site].function, in_old)))
+    }
+
+    /// An assignment that has changed places with an unchanged statement which uses the same variable.
+    pub fn reordered(&self) -> Option<usize> {
+        let crosses = |(old, new): &&(usize, usize)| {
+            let (before, after) = (&self.sites[old + self.first_old], &self.sites[*new]);
+            let sets = |one: &Site, other: &Site| {
+                one.binds.iter().any(|it| other.binds.contains(it) || other.reads.contains(it))
+            };
+            let mut crossed =
+                self.twins.iter().filter(|(was, is)| (was < old) != (is < new)).map(|(_, is)| &self.sites[*is]);
+            before.key == after.key
+                && crossed.any(|it| {
+                    it.function == after.function && it.path == after.path && (sets(after, it) || sets(it, after))
+                })
+        };
+        self.moved.iter().find(crosses).map(|(_, new)| *new)
     }
 
     /// Each blind spot that only one version of the changed statements has, with its site.

@@ -35,7 +35,13 @@ impl Choice<'_> {
         finished.sort_by_key(|found| found.cost);
         let mut known = self.bench.observe(finished.iter().map(|found| &found.case), MOST_FUEL, View::Tested);
         known.retain(Observed::is_readable);
-        let hunt = Hunt { bench: self.bench, view: View::Tested, most_work: WORK_ON_MUTANTS, one_in: 250 };
+        let hunt = Hunt {
+            bench: self.bench,
+            view: View::Tested,
+            most_work: WORK_ON_MUTANTS,
+            patience: 2_500_000,
+            one_in: 250,
+        };
         let killers = hunt.run(alive, &known, search, &Case::clone);
         kept.extend(self.shrink_all(self.for_mutants(killers)));
         self.drop_needless(&mut kept);

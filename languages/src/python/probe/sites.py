@@ -281,4 +281,6 @@ def _literals(statement: ast.AST) -> list[str | float]:
     values = [node.value for node in ast.walk(statement) if isinstance(node, ast.Constant)]
     texts = [value for value in values if isinstance(value, str) and 0 < len(value) < 24 and value.isascii()]
     numbers = [value for value in values if isinstance(value, (int, float)) and 1 < abs(value) < 1e15]
-    return [*texts, *numbers][:12]
+    pairs = [(node.left, *node.comparators) for node in ast.walk(statement) if isinstance(node, ast.Compare)]
+    asks_for_nan = any(dotted(left) == dotted(right) != "" for left, right, *_ in pairs)
+    return [*texts, *numbers, *["nan"] * asks_for_nan][:12]
