@@ -39,7 +39,7 @@ def _of_whole(source: Source, statement: Any, at_import: bool) -> Iterator[str]:
         is_plain_store = isinstance(root, ast.Name)
         while isinstance(root, (ast.Attribute, ast.Call, ast.Subscript)):
             root = root.func if isinstance(root, ast.Call) else root.value
-        if dotted(root) in source.imports and not is_plain_store:
+        if dotted(root) in source.borrowed and not is_plain_store:
             yield f"`{ast.get_source_segment(source.text, statement)}`, which sets up another module"
 
 

@@ -65,6 +65,12 @@ class Source:
         return sorted(name for name in names if name and not name.startswith("_"))
 
     @functools.cached_property
+    def borrowed(self) -> set[str]:
+        """Every name that an import binds. `imports` has only those that stand for another."""
+        plain = [alias for node in statements(self.tree) if isinstance(node, ast.Import) for alias in node.names]
+        return {*self.imports, *(alias.name.partition(".")[0] for alias in plain if not alias.asname)}
+
+    @functools.cached_property
     def changed_elsewhere(self) -> list[str]:
         """Each `module.name` of an imported module that is stored to, or has a method called for its effect."""
         nodes = list(ast.walk(self.tree))
@@ -72,7 +78,7 @@ class Source:
         calls = [getattr(node.value, "func", None) for node in nodes if isinstance(node, ast.Expr)]
         places: list[Any] = [*stores, *(getattr(node, "value", None) for node in (*stores, *calls))]
         names = {dotted(place) for place in places}
-        return sorted(name for name in names if name.count(".") == 1 and name.partition(".")[0] in self.imports)
+        return sorted(name for name in names if name.count(".") == 1 and name.partition(".")[0] in self.borrowed)
 
     def _imported_names(self) -> Iterator[tuple[str, str]]:
         for node in statements(self.tree):
