@@ -1,5 +1,6 @@
 //! What each language supplies: syntax, spelling, a probe and test templates.
 
+mod csharp;
 mod other;
 pub mod phrase;
 pub mod probing;
@@ -15,7 +16,7 @@ use probing::Probing;
 use syntax::Syntax;
 use toolchain::Toolchain;
 
-pub const LANGUAGES: &[&dyn Language] = &[&python::Python];
+pub const LANGUAGES: &[&dyn Language] = &[&python::Python, &csharp::CSharp];
 
 pub trait Language: Sync {
     fn name(&self) -> &'static str;
