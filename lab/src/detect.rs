@@ -14,6 +14,7 @@ use crate::scratch::{is_environment, is_left_out};
 use crate::{Lab, Permits, Scratch, sandbox};
 
 const INQUIRY_DEADLINE: Duration = Duration::from_secs(30);
+const BUILD_DEADLINE: Duration = Duration::from_secs(5 * 60);
 /// The first is the default.
 pub(crate) const TEST_FOLDERS: [&str; 2] = ["tests", "test"];
 
@@ -53,8 +54,18 @@ pub fn detect(
 }
 
 impl Lab {
-    /// The real program, behind any version manager's wrapper.
+    /// The program that runs the language's probe and tests, with all that those need built.
     pub fn interpreter(&self, scratch: &Scratch, language: &dyn Language) -> Result<PathBuf, Failure> {
+        let interpreter = self.executable(scratch, language)?;
+        language.toolchain().prepare(&interpreter, scratch.tools(), &|launch| {
+            let finished = sandbox::run(scratch, launch, self.permits.offline(), BUILD_DEADLINE)?;
+            Ok(sandbox::last_lines(&String::from_utf8_lossy(&[finished.stdout, finished.stderr].concat())))
+        })?;
+        Ok(interpreter)
+    }
+
+    /// The real program, behind any version manager's wrapper.
+    pub(crate) fn executable(&self, scratch: &Scratch, language: &dyn Language) -> Result<PathBuf, Failure> {
         Ok(runtime(&self.root, language, &self.interpreter, scratch, self.permits)?.executable)
     }
 }

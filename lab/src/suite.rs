@@ -109,7 +109,7 @@ impl Lab {
             let toolchain = language.toolchain();
             launch.env.extend(toolchain.environment(scratch.project()));
             let is_named = line.split_whitespace().any(|word| toolchain.aliases().iter().any(|alias| alias.0 == word));
-            match self.interpreter(scratch, *language) {
+            match self.executable(scratch, *language) {
                 Ok(interpreter) => {
                     write_aliases(&aliases, toolchain, &interpreter)?;
                     search_path.extend(interpreter.parent().map(Path::to_owned));

@@ -38,6 +38,16 @@ pub trait Toolchain: Sync {
     fn inquiry(&self, interpreter: &Path) -> Launch;
     /// Reads the answer to `inquiry`. An interpreter that is too old is a failure.
     fn runtime(&self, interpreter: &Path, stdout: &str, stderr: &str) -> Result<Runtime, Failure>;
+    /// Builds what the probe and the test runner need, unless it is there. `run` starts a program that may write in
+    /// `folder`, and returns what it said.
+    fn prepare(
+        &self,
+        _interpreter: &Path,
+        _folder: &Path,
+        _run: &dyn Fn(&Launch) -> Result<String, Failure>,
+    ) -> Result<(), Failure> {
+        Ok(())
+    }
     /// Variables that make programs repeatable, and load the copy's code rather than the original.
     fn environment(&self, copy: &Path) -> Vec<(String, String)>;
 

@@ -1,56 +1,85 @@
 //! The .NET SDK, and how tests are run with it.
-#![allow(unused_variables)]
+
+mod sdk;
+pub(super) mod tool;
 
 use std::path::{Path, PathBuf};
 
-use refactor_schemas::Failure;
 use refactor_schemas::jobs::TestRun;
+use refactor_schemas::{Exit, Failure};
 
 use super::CSharp;
 use crate::toolchain::{Launch, Runtime, TestHabits, Toolchain};
+use sdk::Sdk;
+
+const FRAMEWORKS: [&str; 3] = ["nunit", "xunit", "mstest"];
 
 impl Toolchain for CSharp {
     fn interpreter(&self, root: &Path, setting: &str) -> Result<PathBuf, Failure> {
-        todo!()
+        Ok(sdk::find(root, setting)?.dotnet)
     }
 
     fn inquiry(&self, interpreter: &Path) -> Launch {
-        todo!()
+        Launch { program: interpreter.into(), args: vec!["--list-runtimes".into()], env: tool::environment() }
     }
 
     fn runtime(&self, interpreter: &Path, stdout: &str, stderr: &str) -> Result<Runtime, Failure> {
-        todo!()
+        if !stdout.contains(&format!("Microsoft.NETCore.App {}.", Sdk::of(interpreter)?.major)) {
+            let cause = format!("{} has no runtime for its SDK. {stderr}", interpreter.display());
+            return Err(sdk::unusable(cause.trim_end()));
+        }
+        Ok(Runtime { executable: interpreter.into(), frameworks: FRAMEWORKS.map(String::from).into() })
     }
 
-    fn environment(&self, copy: &Path) -> Vec<(String, String)> {
-        todo!()
+    fn prepare(
+        &self,
+        interpreter: &Path,
+        folder: &Path,
+        run: &dyn Fn(&Launch) -> Result<String, Failure>,
+    ) -> Result<(), Failure> {
+        tool::build(&Sdk::of(interpreter)?, folder, run)
+    }
+
+    fn environment(&self, _copy: &Path) -> Vec<(String, String)> {
+        tool::environment()
     }
 
     fn is_environment(&self, folder: &Path) -> bool {
-        todo!()
+        let holds_a_package = |entry: std::fs::DirEntry| {
+            entry.path().join(format!("{}.nupkg", entry.file_name().to_string_lossy())).exists()
+        };
+        folder.ends_with("packages")
+            && (folder.join("repositories.config").exists()
+                || folder.read_dir().into_iter().flatten().flatten().any(holds_a_package))
     }
 
     fn caches(&self) -> &'static [&'static str] {
-        todo!()
+        &[]
     }
 
     fn test_frameworks(&self) -> &'static [&'static str] {
-        todo!()
+        &FRAMEWORKS
     }
 
-    fn test_habits(&self, root: &Path, tests: &[String]) -> TestHabits {
-        todo!()
+    fn test_habits(&self, _root: &Path, _tests: &[String]) -> TestHabits {
+        TestHabits { frameworks: Vec::new(), command: String::new() }
     }
 
     fn test_launch(&self, interpreter: &Path, framework: &str, paths: &[String]) -> Result<Launch, Failure> {
-        todo!()
+        if !FRAMEWORKS.contains(&framework) {
+            let cause = format!("{framework:?} is no test framework for C#.");
+            return Err(Failure::new(Exit::BadInput, cause, "Set test_framework to nunit, xunit or mstest."));
+        }
+        let mut launch = tool::launch(interpreter, "test");
+        launch.args.extend_from_slice(paths);
+        Ok(launch)
     }
 
     fn aliases(&self) -> &'static [(&'static str, &'static [&'static str])] {
-        todo!()
+        &[("dotnet", &[])]
     }
 
-    fn read_test_output(&self, output: &str) -> Result<TestRun, Failure> {
-        todo!()
+    fn read_test_output(&self, _output: &str) -> Result<TestRun, Failure> {
+        Ok(TestRun::default())
     }
 }

@@ -1,0 +1,27 @@
+using System;
+using System.IO;
+using System.Runtime.Loader;
+
+namespace Refactor;
+
+/// <summary>The one C# program of the product. Its first argument says what to do.</summary>
+internal static class Program
+{
+    private static int Main(string[] args)
+    {
+        // The compiler's libraries are those of the SDK, which come precompiled.
+        AssemblyLoadContext.Default.Resolving += (context, name) =>
+        {
+            var path = Path.Combine(Sdk.Compiler, name.Name + ".dll");
+            return File.Exists(path) ? context.LoadFromAssemblyPath(path) : null;
+        };
+        switch (args)
+        {
+            case ["test", .. var rest]:
+                return Tests.Runner.Run(rest);
+            default:
+                Console.Error.WriteLine("The first argument must be probe, analyse or test.");
+                return 2;
+        }
+    }
+}
