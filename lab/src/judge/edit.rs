@@ -48,10 +48,10 @@ impl Edit {
         let inner: BTreeSet<_> = statements.iter().filter_map(|site| outer_of(&sites[*site])).collect();
         let exposed = statements.iter().copied().filter(|site| outer_of(&sites[*site]).is_none()).collect();
         let mut indirect = indirect_names(&sites, &exposed, first_old, old);
-        let outers = inner.iter().filter_map(|(outer, _)| outer.rsplit('.').next());
-        indirect.extend(
-            outers.filter(|name| !old.entries.iter().any(|it| it.public && it.id.ends_with(name))).map(String::from),
-        );
+        indirect.extend(statements.iter().filter_map(|site| {
+            let (outer, _) = outer_of(&sites[*site]).filter(|(outer, _)| !is_public(old, &sites[*site].path, outer))?;
+            outer.rsplit('.').next().map(String::from)
+        }));
         let (members, variables): (Vec<_>, Vec<_>) =
             rebound(&sites, &statements, first_old).into_iter().partition(|(_, name)| name.starts_with('.'));
         indirect.extend(members.into_iter().map(|(_, name)| name[1..].to_owned()));
@@ -259,10 +259,7 @@ fn rebound<'s>(sites: &'s [Site], changed: &BTreeSet<usize>, first_old: usize) -
 /// A public function that behaves the same is the same to all its callers. No input shows that of a constant or a
 /// private function.
 fn indirect_names(sites: &[Site], changed: &BTreeSet<usize>, first_old: usize, old: &Description) -> BTreeSet<String> {
-    let is_public = |site: &Site| {
-        let defined = Some((site.path.clone(), site.function.clone()));
-        old.entries.iter().any(|entry| entry.public && entry.defined == defined)
-    };
+    let is_public = |site: &Site| is_public(old, &site.path, &site.function);
     let names = |index: &usize| match &sites[*index] {
         site if site.in_main => Vec::new(),
         site if site.at_import => site.binds.iter().map(|name| name.trim_start_matches('.').to_owned()).collect(),
@@ -270,4 +267,9 @@ fn indirect_names(sites: &[Site], changed: &BTreeSet<usize>, first_old: usize, o
         site => site.function.rsplit('.').take(1).map(String::from).collect(),
     };
     changed.iter().flat_map(names).collect()
+}
+
+fn is_public(version: &Description, path: &str, function: &str) -> bool {
+    let defined = Some((path.to_owned(), function.to_owned()));
+    version.entries.iter().any(|entry| entry.public && entry.defined == defined)
 }

@@ -31,15 +31,18 @@ impl Search<'_> {
     /// Often a call that sets a field which the site's function reads, or the literals of the code that leads there.
     pub(super) fn variant_for(&mut self, site: usize, parent: &Case) -> Case {
         let (inputs, sites) = (self.inputs, &self.inputs.description.sites);
-        let near = &sites[site.saturating_sub(SITES_NEARBY)..sites.len().min(site + SITES_NEARBY / 4)];
-        let near: Vec<&Site> = near.iter().filter(|it| it.function == sites[site].function).collect();
-        let own = sites.iter().filter(|it| it.function == sites[site].function);
-        let fields: Vec<&String> = own.flat_map(|it| &it.reads).filter(|name| name.starts_with('.')).collect();
-        let setters = sites.iter().filter(|it| it.binds.iter().any(|name| fields.contains(&name)));
+        let is_own = |it: &&Site| it.function == sites[site].function;
+        let setters = || {
+            let reads = sites.iter().filter(is_own).flat_map(|it| &it.reads);
+            let fields: Vec<&String> = reads.filter(|name| name.starts_with('.')).collect();
+            sites.iter().filter(move |it| it.binds.iter().any(|name| fields.contains(&name)))
+        };
         let varied = match self.chance.u32(..100) {
-            0..30 => inputs.prepared(parent, &Vec::from_iter(setters.map(|it| &*it.function)), &mut self.chance),
+            0..30 => inputs.prepared(parent, &Vec::from_iter(setters().map(|it| &*it.function)), &mut self.chance),
             30..55 => {
-                let literals: Vec<&Value> = near.into_iter().chain(setters).flat_map(|it| &it.literals).collect();
+                let near = &sites[site.saturating_sub(SITES_NEARBY)..sites.len().min(site + SITES_NEARBY / 4)];
+                let literals: Vec<&Value> =
+                    near.iter().filter(is_own).chain(setters()).flat_map(|it| &it.literals).collect();
                 inputs.seasoned(parent, &literals, &mut self.chance)
             }
             55..59 => Some(inputs.levelled(parent, &mut self.chance)),
