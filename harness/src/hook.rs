@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use refactor_schemas::settings::project_root;
 use serde_json::{Value, json};
 
 use crate::guard::{Guard, Ruling};
-use crate::{Host, PROJECT_FILE, gate, git, run_in_place, settings_for};
+use crate::{Host, gate, git, run_in_place, settings_for};
 
 /// Longer context is put in a file, and the agent sees only its start.
 const MOST_CHARACTERS: usize = 2_000;
@@ -15,8 +16,7 @@ const USUAL_LOGS: [&str; 4] = ["CHANGELOG.md", "CHANGES.md", "changes.md", "NEWS
 pub fn answer(host: &dyn Host, event: &str, project: Option<PathBuf>) -> Option<Value> {
     let event: Value = serde_json::from_str(event).ok()?;
     let (name, folder) = (event["hook_event_name"].as_str()?, git::real(event["cwd"].as_str()?.as_ref()));
-    let is_root = |it: &&Path| it.join(PROJECT_FILE).is_file() || it.join(".git").exists();
-    let root = || folder.ancestors().find(is_root).map(Path::to_owned).or(project.clone()).unwrap_or(folder.clone());
+    let root = || project_root(&folder).map(Path::to_owned).or(project.clone()).unwrap_or(folder.clone());
     let context = |text: String| {
         let text: String = text.chars().take(MOST_CHARACTERS).collect();
         json!({"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}})

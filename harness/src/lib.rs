@@ -12,12 +12,10 @@ pub mod worktree;
 use std::path::{Path, PathBuf};
 
 use refactor_schemas::jobs::TestRun;
-use refactor_schemas::settings::Harness;
+use refactor_schemas::settings::{Harness, PROJECT_FILE};
 use refactor_schemas::{Exit, Failure};
 use serde::Deserialize;
 use serde_json::Value;
-
-const PROJECT_FILE: &str = "refactor.toml";
 
 /// What the harness asks of the rest of the program.
 pub trait Host {

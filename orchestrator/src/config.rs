@@ -6,6 +6,7 @@ use refactor_languages::LANGUAGES;
 use refactor_schemas::consulting::Advisor;
 use refactor_schemas::needs::{Answers, Question, Questions};
 use refactor_schemas::session::Opening;
+pub use refactor_schemas::settings::PROJECT_FILE;
 use refactor_schemas::settings::{Given, Settings, Vocabulary, typed};
 use refactor_schemas::{Digest, Exit, Failure};
 use refactor_sessions::{FORMAT, read};
@@ -16,7 +17,6 @@ use serde_json::Value;
 use crate::ledger::Ledger;
 use crate::{Session, diff};
 
-pub const PROJECT_FILE: &str = "refactor.toml";
 pub const FROZEN_FILE: &str = "config.toml";
 
 const PROMPTS: &[(&str, &str)] = &[

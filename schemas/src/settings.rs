@@ -13,6 +13,13 @@ use crate::consulting::{AdviceSettings, Advisor};
 use crate::needs::{Choice, parts};
 use crate::{Exit, Failure};
 
+pub const PROJECT_FILE: &str = "refactor.toml";
+
+/// The nearest folder upwards that has the project's file, or is a repository.
+pub fn project_root(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|above| above.join(PROJECT_FILE).is_file() || above.join(".git").exists())
+}
+
 /// Some settings, each already checked. A key inside a table is dotted.
 pub type Given = BTreeMap<String, Value>;
 

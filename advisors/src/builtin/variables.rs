@@ -246,16 +246,11 @@ fn instance<'p>(project: &'p Project, variable: Binding<'p>) -> Option<Idea> {
 /// A comment such as "compute the total", above the one statement that it can be about.
 fn commented(first: Node) -> Option<Idea> {
     let (file, statement) = (first.file, first.assigned()?.parent());
-    let starts_anew = |line| file.line(line).trim().is_empty() || is_comment_line(first, line);
+    let starts_anew = |line| file.line(line).trim().is_empty() || file.is_comment(line);
     let above = statement.line().checked_sub(1).filter(|line| *line > 0)?;
-    let stands_alone = is_comment_line(first, above) && starts_anew(statement.last_line() + 1);
+    let stands_alone = file.is_comment(above) && starts_anew(statement.last_line() + 1);
     let comment = file.comment_on(above).filter(|_| stands_alone)?;
     idea(product(comment)?, format!("the comment above says \"{comment}\""))
-}
-
-fn is_comment_line(near: Node, line: u32) -> bool {
-    let before = near.file.comment_on(line).and_then(|comment| near.file.line(line).trim().strip_suffix(comment));
-    before.is_some_and(|before| !before.trim().contains(|c: char| c.is_alphanumeric() || c.is_whitespace()))
 }
 
 /// For each thing added to a collection, the plural of its name, if it has one.

@@ -26,7 +26,7 @@ pub(crate) use mock::{run_scripted, scripted_command};
 use output::Output;
 use refactor_lab::Permits;
 use refactor_schemas::scenario::Scenario;
-use refactor_schemas::settings::Given;
+use refactor_schemas::settings::{Given, project_root};
 use refactor_schemas::{Exit, Failure};
 use refactor_sessions::Store;
 
@@ -105,8 +105,7 @@ impl Context {
     fn new(elsewhere: Option<&Path>, permits: Permits, interactive: bool) -> Result<Self, Failure> {
         let given = elsewhere.unwrap_or(Path::new("."));
         let folder = given.canonicalize().map_err(|error| Failure::io("enter", given, &error))?;
-        let is_root = |above: &&Path| above.join(PROJECT_FILE).is_file() || above.join(".git").exists();
-        let root = folder.ancestors().find(is_root).unwrap_or(&folder).to_owned();
+        let root = project_root(&folder).unwrap_or(&folder).to_owned();
         let program = elsewhere.map_or("refactor".into(), |path| {
             format!("refactor -C {}", shlex::try_quote(&path.to_string_lossy()).unwrap_or_default())
         });
