@@ -78,7 +78,9 @@ impl File {
 
     /// The classes and functions that the file or its classes define, in order.
     pub fn definitions(&self) -> impl Iterator<Item = Node<'_>> {
-        let all = self.tree.scopes.iter().map(|scope| self.node(scope.node));
+        let scopes = &self.tree.scopes;
+        let own = scopes.iter().filter(|scope| scope.parent.is_none_or(|parent| scopes[parent].node != scope.node));
+        let all = own.map(|scope| self.node(scope.node));
         all.filter(|node| node.is_definition() && node.function().is_none())
     }
 

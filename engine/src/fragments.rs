@@ -1,6 +1,6 @@
 //! Splitting a target into pieces, with the facts about each.
 
-use refactor_languages::tree::{Kind, Role};
+use refactor_languages::tree::{Kind, Manner, Role};
 use refactor_schemas::Failure;
 use refactor_schemas::code::{Fragment, Target};
 
@@ -26,9 +26,8 @@ fn describe(project: &Project, target: &Target, wanted: fn(Node, Node) -> bool) 
         let (file, first) = (whole.file, fragments.len());
         let at_import = blockers.at_import(file);
         let tests: Vec<_> = project.tests_mentioning(file.syntax.module_name(&file.path));
-        for node in
-            file.definitions().filter(|node| whole.contains(*node) && wanted(*node, whole) && !node.is_in_main())
-        {
+        let has_code = |node: &Node| !node.is_in_main() && (*node == whole || !node.is(Manner::Abstract));
+        for node in file.definitions().filter(|node| whole.contains(*node) && wanted(*node, whole)).filter(has_code) {
             let target = Target { path: file.path.clone(), symbol: Some(node.dotted_name()) };
             let mentions =
                 |text: &str| node.dotted_name().split('.').all(|name| has_word(text, name) || is_implied(node, name));

@@ -37,6 +37,6 @@ pub use names_only::only_names_changed;
 pub use node::Node;
 pub use project::Project;
 pub use refactor_languages::syntax::Table;
-pub use refactor_languages::tree::{Kind, Passing, Role};
+pub use refactor_languages::tree::{Kind, Manner, Passing, Role};
 pub use source::text_of;
 pub use words::{says_nothing, spelt_out, words_of};

@@ -30,7 +30,7 @@ pub enum Purpose<'p> {
 
 impl<'p> Node<'p> {
     pub fn number(self) -> Option<f64> {
-        let digits = self.text().replace(['_', ' '], "").to_lowercase();
+        let digits = self.content().replace(['_', ' '], "").to_lowercase();
         let radix = [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().find(|(prefix, _)| digits.starts_with(prefix));
         let value = match radix {
             Some((prefix, radix)) => u128::from_str_radix(&digits[prefix.len()..], radix).ok().map(|it| it as f64),
@@ -45,7 +45,11 @@ impl<'p> Node<'p> {
             Kind::Text => (node.text().split(['"', '\'']).next().unwrap_or_default(), node.content().to_owned()),
             _ => ("", node.text().replace('_', "")),
         };
-        self.is_literal() && self.kind() == other.kind() && spelling(self) == spelling(other)
+        let type_of = |node: Self| node.file.syntax.type_of(node.text());
+        self.is_literal()
+            && self.kind() == other.kind()
+            && spelling(self) == spelling(other)
+            && type_of(self) == type_of(other)
     }
 
     pub fn purpose(self) -> Purpose<'p> {

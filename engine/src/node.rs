@@ -205,8 +205,17 @@ impl<'p> Node<'p> {
         self.file.tree.brackets.get(&self.id).cloned().unwrap_or(self.span())
     }
 
-    pub(crate) fn is(self, manner: Manner) -> bool {
-        self.file.tree.manners.get(&self.id) == Some(&manner)
+    pub fn is(self, manner: Manner) -> bool {
+        self.file.tree.manners.contains(&(self.id, manner))
+    }
+
+    /// Of a definition, by its name or by its modifiers.
+    pub fn is_private(self) -> bool {
+        self.is(Manner::Private) || self.file.syntax.is_private(self.name())
+    }
+
+    pub fn is_constructor(self) -> bool {
+        self.is(Manner::Constructor) || self.is_in(Table::Constructor)
     }
 
     pub fn is_statement(self) -> bool {
@@ -258,7 +267,10 @@ impl<'p> Node<'p> {
             |it: &Self| it.role() == Role::Body && matches!(it.parent().kind(), Kind::ForEach | Kind::While);
         match self.kind() {
             Kind::Return => self.function(),
-            Kind::Break | Kind::Continue => self.ancestors().find(is_loop_body).map(Self::parent),
+            Kind::Break => {
+                self.ancestors().find(|it| is_loop_body(it) || it.parent().is(Manner::Breakable)).map(Self::parent)
+            }
+            Kind::Continue => self.ancestors().find(is_loop_body).map(Self::parent),
             _ => None,
         }
     }

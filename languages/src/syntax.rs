@@ -24,12 +24,12 @@ pub trait Syntax: Sync {
     /// A blocker that depends on the number of arguments ends in `()` for none, or `(_)` for one.
     fn table(&self, table: Table) -> &'static str;
     fn lists(&self, table: Table, name: &str) -> bool {
-        let matches = |entry: &str| entry.strip_suffix('*').map_or(entry == name, |start| name.starts_with(start));
-        self.table(table).split_ascii_whitespace().any(matches)
+        is_listed(self.table(table), name)
     }
 
     /// Why a rename may neither give nor take this name, to follow "`name` ".
     fn objection_to(&self, name: &str) -> Option<&'static str>;
+    /// Whether the name alone makes it private. Modifiers show in the tree.
     fn is_private(&self, name: &str) -> bool;
     /// What a member is really called, if its name is one that only the text of its own class can use.
     fn mangled(&self, class: &str, member: &str) -> Option<String>;
@@ -38,12 +38,14 @@ pub trait Syntax: Sync {
     fn spell(&self, subject: Subject, words: &str, like: &str) -> String;
     /// One line that defines a constant, in the style of the definition `like`, which may be empty.
     fn define_constant(&self, name: &str, literal: &str, like: &str) -> String;
+    /// What a constant for this literal is declared as. Empty where none is declared, and none if it cannot be.
+    fn type_of(&self, literal: &str) -> Option<&'static str>;
     fn write(&self, phrase: Phrase<'_>) -> String;
     fn wrap(&self, wrap: &crate::wrap::Wrap<'_>) -> String;
     fn operator(&self, spelt: &str) -> Option<Operator>;
     /// Whether the name means something else outside the class that it stands in.
     fn is_bound_to_class(&self, name: &str) -> bool;
-    /// A string literal or comment without its delimiters.
+    /// A literal or comment without its delimiters, or the suffix that gives its type.
     fn content<'a>(&self, literal: &'a str) -> &'a str;
 
     /// Whether the content of a string could be used to reach something of this name.
@@ -54,6 +56,22 @@ pub trait Syntax: Sync {
     fn documents_parameter(&self, before: &str, after: &str) -> bool;
     /// How a file that is not source may still refer to the project's names.
     fn companion(&self, path: &str) -> Option<Companion>;
+}
+
+pub(crate) fn is_listed(table: &str, name: &str) -> bool {
+    let matches = |entry: &str| entry.strip_suffix('*').map_or(entry == name, |start| name.starts_with(start));
+    table.split_ascii_whitespace().any(matches)
+}
+
+pub(crate) fn parse_with(grammar: &tree_sitter::Language, text: &str) -> tree_sitter::Tree {
+    // A lone carriage return ends a line, but not to tree-sitter.
+    let mut bytes = text.as_bytes().to_vec();
+    for (at, _) in text.match_indices('\r').filter(|(at, _)| !text[*at..].starts_with("\r\n")) {
+        bytes[at] = b'\n';
+    }
+    let mut parser = tree_sitter::Parser::new();
+    parser.set_language(grammar).expect("the grammar fits the parser");
+    parser.parse(&bytes, None).expect("nothing cancels the parser")
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -99,6 +117,10 @@ pub enum Table {
     /// Members that mean a blocker on whatever outside object they are called.
     BlockerMember(BlockerKind),
     Output,
+    /// The words that come before the name of a class, where files see each other's classes without imports.
+    ClassWords,
+    /// The word for the current object, where it is no parameter.
+    Receiver,
     Builtins,
     /// Calls that list the variables of the scope that they stand in.
     ReadsOwnScope,

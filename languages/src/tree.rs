@@ -1,6 +1,6 @@
 //! The syntax tree that every language lowers its own to, and that the engine reasons about.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 pub type NodeId = usize;
@@ -22,11 +22,30 @@ pub struct Tree {
     pub comments: Vec<Range<usize>>,
     /// The outermost parentheses around an expression, or those around a function's parameters.
     pub brackets: HashMap<NodeId, Range<usize>>,
-    pub manners: HashMap<NodeId, Manner>,
+    pub manners: HashSet<(NodeId, Manner)>,
+    pub directives: Vec<Directive>,
+}
+
+impl Tree {
+    /// Sets each node's `after`, once all nodes are there.
+    pub(crate) fn close_subtrees(&mut self) {
+        for id in (1..self.nodes.len()).rev() {
+            let (parent, after) = (self.nodes[id].parent, self.nodes[id].after);
+            self.nodes[parent].after = self.nodes[parent].after.max(after);
+        }
+    }
+}
+
+/// A line for the preprocessor. Of several alternatives, the tree has the first, and the rest are one directive.
+#[derive(Debug)]
+pub struct Directive {
+    pub span: Range<usize>,
+    /// Whether it decides which code is compiled.
+    pub selects: bool,
 }
 
 /// How a node differs from the plain one of its kind.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Manner {
     /// A function, loop or guarded block that waits.
     Async,
@@ -34,6 +53,31 @@ pub enum Manner {
     Lazy,
     /// A handler that takes part of a group of errors, and leaves the rest to the others.
     Partial,
+    /// A member that its modifiers, or their absence, keep to its class.
+    Private,
+    /// A member that belongs to no object, or a class that has none.
+    Static,
+    /// A variable whose value the compiler knows.
+    Constant,
+    /// A field that only a constructor can set.
+    Fixed,
+    /// A class that may have further parts, also in other files.
+    Split,
+    /// A class or function that is only a declaration, such as an interface.
+    Abstract,
+    Overridable,
+    /// A function that building an object runs. Its name is a label.
+    Constructor,
+    /// A member that is read like a field. If it has code, its body holds a block for each accessor.
+    Property,
+    /// A call that makes an object.
+    Builds,
+    /// A switch that `break` leaves.
+    Breakable,
+    /// A declaration that does something at the end of its block.
+    Scoped,
+    /// A block without the braces that it could have.
+    Bare,
 }
 
 #[derive(Debug)]
@@ -52,6 +96,7 @@ pub struct Node {
 
 #[derive(Debug)]
 pub struct Scope {
+    /// The file, class, function or comprehension. A block that has its own variables gives the one around it.
     pub node: NodeId,
     pub parent: Option<ScopeId>,
     /// Whether the scopes inside it see its names.
@@ -109,6 +154,8 @@ pub enum Kind {
     Raise,
     Break,
     Continue,
+    /// A jump to a label, or a statement with a label.
+    Goto,
     /// A statement that does nothing.
     Pass,
     Delete,

@@ -52,7 +52,7 @@ pub(super) fn wraps(desk: &Desk<'_>, target: &Target, new_path: NewPath) -> Resu
     for whole in desk.project.nodes_of(target)? {
         let functions = whole.file.definitions().filter(|it| it.kind() == Kind::Function && whole.contains(*it));
         // A private function is reached through those that call it, unless it is the target itself.
-        let reached = functions.filter(|it| *it == whole || !whole.file.syntax.is_private(it.name()));
+        let reached = functions.filter(|it| *it == whole || !it.is_private());
         for name in reached.filter_map(|function| function.child(Role::Name)) {
             let (at, id) = (name.place(), name.parent().dotted_name());
             let what = format!("{}:{} `{id}` behind a switch", at.path, at.line);

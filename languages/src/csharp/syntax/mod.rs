@@ -1,97 +1,143 @@
 //! C# as the engine sees it.
-#![allow(unused_variables)]
+
+mod kinds;
+mod literals;
+mod lower;
+mod phrases;
+mod tables;
+mod wrap;
 
 use std::collections::BTreeSet;
 
+use encoding_rs::UTF_8;
+use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToUpperCamelCase};
 use refactor_schemas::advice::Subject;
 
 use super::CSharp;
 use crate::phrase::{Operator, Phrase};
-use crate::syntax::{Charset, Companion, Found, Syntax, SyntaxError, Table};
+use crate::syntax::{Charset, Companion, Found, Syntax, SyntaxError, Table, is_listed, parse_with};
 use crate::tree::Tree;
 
 impl Syntax for CSharp {
-    fn charset(&self, bytes: &[u8]) -> Result<Charset, String> {
-        todo!()
+    fn charset(&self, _: &[u8]) -> Result<Charset, String> {
+        Ok(Charset { encoding: UTF_8, highest: char::MAX })
     }
 
     fn parse(&self, text: &str) -> Result<Tree, SyntaxError> {
-        todo!()
+        let parsed = parse_with(&tree_sitter_c_sharp::LANGUAGE.into(), text);
+        let root = parsed.root_node();
+        if root.has_error() {
+            let faults = std::iter::successors(Some(root), |it| it.children(&mut it.walk()).find(|it| it.has_error()));
+            let offset = faults.last().unwrap_or(root).start_byte();
+            return Err(SyntaxError { offset, reason: "invalid syntax" });
+        }
+        Ok(lower::lower(root, text))
     }
 
-    fn find_module(&self, importer: &str, module: &str, paths: &BTreeSet<String>) -> Found {
-        todo!()
+    fn find_module(&self, _: &str, _: &str, _: &BTreeSet<String>) -> Found {
+        Found::Outside
     }
 
-    fn submodule(&self, package: &str, name: &str, paths: &BTreeSet<String>) -> Option<String> {
-        todo!()
+    fn submodule(&self, _: &str, _: &str, _: &BTreeSet<String>) -> Option<String> {
+        None
     }
 
     fn module_name<'a>(&self, path: &'a str) -> &'a str {
-        todo!()
+        path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or(path)
     }
 
     fn table(&self, table: Table) -> &'static str {
-        todo!()
+        tables::table(table)
+    }
+
+    fn lists(&self, table: Table, name: &str) -> bool {
+        is_listed(self.table(table), tables::unqualified(name))
     }
 
     fn objection_to(&self, name: &str) -> Option<&'static str> {
-        todo!()
+        let is_letter = |c: char| c == '_' || c.is_alphabetic();
+        if !name.starts_with(is_letter) || !name.chars().all(|c| is_letter(c) || c.is_ascii_digit()) {
+            Some("is not a usable identifier")
+        } else if is_listed(tables::KEYWORDS, name) {
+            Some("is a reserved word")
+        } else {
+            is_listed(tables::CONTEXTUAL, name).then_some("has a meaning of its own in some places")
+        }
     }
 
-    fn is_private(&self, name: &str) -> bool {
-        todo!()
+    fn is_private(&self, _: &str) -> bool {
+        false
     }
 
-    fn mangled(&self, class: &str, member: &str) -> Option<String> {
-        todo!()
+    fn mangled(&self, _: &str, _: &str) -> Option<String> {
+        None
     }
 
     fn follows_convention(&self, subject: Subject, name: &str) -> bool {
-        todo!()
+        match subject {
+            // Designers name a handler after its control, as in `okButton_Click`.
+            Subject::Function | Subject::Lines => !name.starts_with(char::is_lowercase) || name.contains('_'),
+            Subject::Constant => name.starts_with(char::is_uppercase),
+            _ => !name.starts_with(char::is_uppercase) && !name.contains('_'),
+        }
     }
 
     fn spell(&self, subject: Subject, words: &str, like: &str) -> String {
-        todo!()
+        let shouts = like.len() > 2 && !like.contains(char::is_lowercase);
+        match subject {
+            Subject::Constant if shouts => words.to_shouty_snake_case(),
+            Subject::Constant | Subject::Function | Subject::Lines => words.to_upper_camel_case(),
+            _ => words.to_lower_camel_case(),
+        }
     }
 
     fn define_constant(&self, name: &str, literal: &str, like: &str) -> String {
-        todo!()
+        let access = if like.starts_with("const ") { "" } else { "private " };
+        format!("{access}const {} {name} = {literal};", literals::type_of(literal).unwrap_or("object"))
+    }
+
+    fn type_of(&self, literal: &str) -> Option<&'static str> {
+        literals::type_of(literal)
     }
 
     fn write(&self, phrase: Phrase<'_>) -> String {
-        todo!()
+        phrases::write(phrase)
     }
 
     fn wrap(&self, wrap: &crate::wrap::Wrap<'_>) -> String {
-        todo!()
+        wrap::write(wrap)
     }
 
     fn operator(&self, spelt: &str) -> Option<Operator> {
-        todo!()
+        phrases::operator(spelt)
     }
 
     fn is_bound_to_class(&self, name: &str) -> bool {
-        todo!()
+        matches!(name, "this" | "base")
     }
 
     fn content<'a>(&self, literal: &'a str) -> &'a str {
-        todo!()
+        literals::content(literal)
     }
 
     fn string_reaches(&self, content: &str, name: &str) -> bool {
-        todo!()
+        !content.contains(char::is_whitespace) && content.split(['.', ',', '+', '/']).any(|part| part == name)
     }
 
-    fn is_example(&self, line: &str) -> bool {
-        todo!()
+    fn is_example(&self, _: &str) -> bool {
+        false
     }
 
     fn documents_parameter(&self, before: &str, after: &str) -> bool {
-        todo!()
+        ["<param name=\"", "<paramref name=\""].iter().any(|tag| before.ends_with(tag)) && after.starts_with('"')
     }
 
     fn companion(&self, path: &str) -> Option<Companion> {
-        todo!()
+        match path.rsplit_once('.')?.1.to_lowercase().as_str() {
+            "cshtml" | "vbhtml" | "razor" | "aspx" | "ascx" | "master" | "xaml" | "tt" => Some(Companion::Template),
+            "asax" | "ashx" | "asmx" | "svc" | "vb" | "fs" | "csx" => Some(Companion::Code),
+            "config" | "edmx" | "dbml" | "settings" => Some(Companion::Settings),
+            _ => None,
+        }
     }
 }

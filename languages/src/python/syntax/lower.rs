@@ -13,11 +13,7 @@ pub fn lower(root: Raw, text: &str) -> Tree {
     while let Some(item) = pending.pop() {
         pending.extend(lowering.visit(item).into_iter().rev());
     }
-    let nodes = &mut lowering.tree.nodes;
-    for id in (1..nodes.len()).rev() {
-        let (parent, after) = (nodes[id].parent, nodes[id].after);
-        nodes[parent].after = nodes[parent].after.max(after);
-    }
+    lowering.tree.close_subtrees();
     lowering.tree.comments.sort_by_key(|comment| comment.start);
     lowering.mark_exports();
     lowering.tree
@@ -131,7 +127,7 @@ impl Lowering<'_> {
             Kind::Handler if has(1, "*") => Manner::Partial,
             _ => return,
         };
-        self.tree.manners.insert(node, manner);
+        self.tree.manners.insert((node, manner));
     }
 
     fn source(&self, raw: Raw) -> &str {

@@ -15,7 +15,7 @@ use refactor_schemas::advice::Subject;
 
 use super::Python;
 use crate::phrase::{Operator, Phrase};
-use crate::syntax::{Charset, Companion, Found, Syntax, SyntaxError, Table};
+use crate::syntax::{Charset, Companion, Found, Syntax, SyntaxError, Table, parse_with};
 use crate::tree::Tree;
 
 impl Syntax for Python {
@@ -38,14 +38,7 @@ impl Syntax for Python {
     }
 
     fn parse(&self, text: &str) -> Result<Tree, SyntaxError> {
-        // Python ends a line at a lone carriage return, and tree-sitter does not.
-        let mut bytes = text.as_bytes().to_vec();
-        for (at, _) in text.match_indices('\r').filter(|(at, _)| !text[*at..].starts_with("\r\n")) {
-            bytes[at] = b'\n';
-        }
-        let mut parser = tree_sitter::Parser::new();
-        parser.set_language(&tree_sitter_python::LANGUAGE.into()).expect("the grammar fits the parser");
-        let parsed = parser.parse(&bytes, None).expect("nothing cancels the parser");
+        let parsed = parse_with(&tree_sitter_python::LANGUAGE.into(), text);
         validity::check(parsed.root_node(), text)?;
         Ok(lower::lower(parsed.root_node(), text))
     }
@@ -111,6 +104,10 @@ impl Syntax for Python {
             Some(annotation @ ("Final" | "typing.Final")) => format!("{name}: {annotation} = {literal}"),
             _ => format!("{name} = {literal}"),
         }
+    }
+
+    fn type_of(&self, _: &str) -> Option<&'static str> {
+        Some("")
     }
 
     fn write(&self, phrase: Phrase<'_>) -> String {
