@@ -1,12 +1,125 @@
 using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using System.Reflection;
+using System.Runtime.Loader;
+using Microsoft.CodeAnalysis;
+using Refactor.Projects;
 
 namespace Refactor.Tests;
 
+/// <summary>Compiles test files with the code that they test, and runs them. It needs no package and no test host.</summary>
 internal static class Runner
 {
-    public static int Run(string[] args)
+    private const int MostErrors = 10;
+
+    /// <summary>Where Debian and Ubuntu put NUnit.</summary>
+    private const string SystemNUnit = "/usr/lib/cli/nunit.framework-2.6.3/nunit.framework.dll";
+
+    public static int Run(string[] paths)
     {
-        Console.Error.WriteLine($"Cannot run {string.Join(' ', args)}: there is no runner for C# tests.");
-        return 2;
+        var (report, tally) = (Console.Out, new Tally());
+        try
+        {
+            // Files that test the same source share a compilation.
+            foreach (var files in paths.GroupBy(Subject))
+            {
+                var assembly = Build([.. files], files.Key, report);
+                foreach (var test in assembly.GetTypes().SelectMany(TestMethod.In))
+                {
+                    tally.Run(test, report);
+                }
+            }
+        }
+        catch (Exception error) when (error is InvalidDataException or IOException)
+        {
+            report.WriteLine(error.Message);
+            return 1;
+        }
+        report.WriteLine($"\nC# tests: {tally.Passed} passed, {tally.Failed} failed, {tally.Skipped} skipped");
+        // A thread that the code has left running must not hold up the end.
+        Environment.Exit(tally.Failed == 0 ? 0 : 1);
+        return 0;
+    }
+
+    /// <summary>The source that a written file names, so that it is compiled as it was when it was pinned.</summary>
+    private static string? Subject(string path) =>
+        File.ReadLines(path).FirstOrDefault() is { } line && line.StartsWith(Writer.Heading, StringComparison.Ordinal)
+        && line[Writer.Heading.Length..] is var subject && File.Exists(subject) ? subject : null;
+
+    private static Assembly Build(string[] files, string? subject, TextWriter report)
+    {
+        var gathered = WithFrameworks(Loader.Gather(".", subject == null ? files : [.. files, subject], _ => null), report);
+        var loaded = Loader.Mend(gathered, tree => !files.Contains(tree.FilePath));
+        using var image = new MemoryStream();
+        var errors = loaded.Compilation.Emit(image).Diagnostics.Where(it => it.Severity == DiagnosticSeverity.Error).ToList();
+        if (errors.Count > 0)
+        {
+            throw new InvalidDataException($"The tests do not compile:\n{string.Join('\n', errors.Take(MostErrors))}");
+        }
+        var context = new AssemblyLoadContext("tests");
+        context.Resolving += (_, name) => loaded.Libraries.Where(it => Path.GetFileNameWithoutExtension(it) == name.Name)
+            .Select(context.LoadFromAssemblyPath).FirstOrDefault();
+        image.Position = 0;
+        return context.LoadFromStream(image);
+    }
+
+    /// <summary>The project's own framework, else the system's, else a stand-in.</summary>
+    private static Gathered WithFrameworks(Gathered gathered, TextWriter report)
+    {
+        var standIns = Substitute.For(gathered.Compilation, Framework.ByName.Values.Select(it => it.StandIn));
+        if (File.Exists(SystemNUnit) && standIns.Remove(Framework.ByName["nunit"].Namespace))
+        {
+            gathered = gathered with
+            {
+                Compilation = gathered.Compilation.AddReferences(MetadataReference.CreateFromFile(SystemNUnit)),
+                Libraries = [.. gathered.Libraries, SystemNUnit],
+            };
+        }
+        foreach (var name in standIns.Keys)
+        {
+            report.WriteLine($"{name} is not restored, so a stand-in takes its place.");
+        }
+        IEnumerable<SyntaxTree> trees = standIns.Count == 0 ? [] : standIns.Values.Append(Substitute.Embedded("Checks"));
+        return gathered with { Compilation = gathered.Compilation.AddSyntaxTrees(trees) };
+    }
+
+    private sealed class Tally
+    {
+        public int Passed { get; private set; }
+
+        public int Failed { get; private set; }
+
+        public int Skipped { get; private set; }
+
+        public void Run(TestMethod test, TextWriter report)
+        {
+            Skipped += test.Rows.Count == 0 ? 1 : 0;
+            foreach (var why in test.Rows.Select(row => Failure(test, row)))
+            {
+                if (why == null)
+                {
+                    Passed++;
+                    continue;
+                }
+                Failed++;
+                report.WriteLine($"\nFailed test {test.Name}\n    {why.Trim().ReplaceLineEndings("\n    ")}");
+            }
+        }
+
+        private static string? Failure(TestMethod test, object?[] row)
+        {
+            string? why = null;
+            try
+            {
+                test.Run(row);
+            }
+            catch (Exception error)
+            {
+                why = $"{error.GetType().Name}: {error.Message}";
+            }
+            return Missing.Take() is { } what ? $"It needs {what}, which is not to be had here." : why;
+        }
     }
 }

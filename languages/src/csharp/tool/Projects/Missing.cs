@@ -1,0 +1,18 @@
+using System;
+
+namespace Refactor.Projects;
+
+/// <summary>Tells whether code has come to a place that needs what this machine lacks, even if it caught the error.</summary>
+internal static class Missing
+{
+    /// <summary>The name under which the substitutes' <c>MissingHere</c> leaves word.</summary>
+    private const string Key = "Refactor.Missing";
+
+    /// <summary>What was first missed since the last call, if anything.</summary>
+    public static string? Take()
+    {
+        var what = AppContext.GetData(Key) as string;
+        AppContext.SetData(Key, null);
+        return what;
+    }
+}
