@@ -6,7 +6,7 @@ mod test_support;
 use include_dir::{Dir, include_dir};
 
 #[cfg(feature = "test-support")]
-pub use test_support::python_with_pytest;
+pub use test_support::{dotnet_variables, python_with_pytest};
 
 pub struct Demo {
     pub name: &'static str,
@@ -15,8 +15,15 @@ pub struct Demo {
     pub files: Dir<'static>,
 }
 
-pub const DEMOS: &[Demo] =
-    &[Demo { name: "python", target: "rentals.py", files: include_dir!("$CARGO_MANIFEST_DIR/python") }];
+/// The first is the default.
+pub const DEMOS: &[Demo] = &[
+    Demo { name: "python", target: "rentals.py", files: include_dir!("$CARGO_MANIFEST_DIR/python") },
+    Demo {
+        name: "csharp",
+        target: "Parking/Controllers/PermitController.cs",
+        files: include_dir!("$CARGO_MANIFEST_DIR/csharp"),
+    },
+];
 
 #[cfg(test)]
 mod tests {

@@ -1,6 +1,8 @@
 //! What the workspace's tests need beyond Rust and Python.
 
+use std::env;
 use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -23,6 +25,22 @@ pub fn python_with_pytest() -> PathBuf {
         File::create(complete).expect("the environment is writable");
     }
     python
+}
+
+/// The variables with which the product finds .NET, and keeps what it builds for it under `target/`. Without .NET the
+/// test is to be skipped, unless `REQUIRE_DOTNET` is set.
+pub fn dotnet_variables() -> Option<[(&'static str, PathBuf); 2]> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let folders = env::var_os("DOTNET_ROOT").map(PathBuf::from).into_iter().chain(env::split_paths(&path));
+    let mut homes = folders.filter_map(|folder| Some(folder.join("dotnet").canonicalize().ok()?.parent()?.to_owned()));
+    let Some(home) = homes.find(|home| home.join("sdk").is_dir()) else {
+        assert!(env::var_os("REQUIRE_DOTNET").is_none(), "no .NET SDK is in DOTNET_ROOT or on PATH");
+        // Unlike `eprintln!`, this shows in a run that passes.
+        let _ = io::stderr().write_all(b"skipped: a test that needs the .NET SDK, which .ci/run installs\n");
+        return None;
+    };
+    let cache = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("target").join("cache");
+    Some([("DOTNET_ROOT", home), ("XDG_CACHE_HOME", cache)])
 }
 
 fn run(command: &mut Command) {

@@ -53,6 +53,23 @@ pub fn detect(
     })
 }
 
+impl Detected {
+    /// The best that the interpreter has.
+    pub fn usable_framework(&self) -> String {
+        self.frameworks.iter().find(|name| !self.missing.contains(name)).cloned().unwrap_or_default()
+    }
+
+    /// With the folder and the framework that the project's layout calls for, if it does, for the tests of one source.
+    pub fn for_subject(mut self, root: &Path, subject: &str) -> Self {
+        if let Some(home) = language_of(subject).and_then(|language| language.toolchain().test_home(root, subject)) {
+            self.frameworks.sort_by_key(|name| Some(name.as_str()) != home.framework);
+            self.framework_is_clear |= home.framework.is_some();
+            self.test_dir = home.folder;
+        }
+        self
+    }
+}
+
 impl Lab {
     /// The program that runs the language's probe and tests, with all that those need built.
     pub fn interpreter(&self, scratch: &Scratch, language: &dyn Language) -> Result<PathBuf, Failure> {

@@ -5,14 +5,14 @@ use std::time::Duration;
 use std::{env, fs};
 
 use refactor_languages::toolchain::{Launch, Toolchain};
-use refactor_languages::{LANGUAGES, language_of};
+use refactor_languages::{LANGUAGES, Language, language_of};
 use refactor_schemas::change::FileChange;
 use refactor_schemas::jobs::TestRun;
 use refactor_schemas::{Exit, Failure};
 
 use crate::program::is_program_net;
 use crate::sandbox::{self, Finished, last_lines, system};
-use crate::{Lab, Scratch};
+use crate::{Lab, Scratch, detect};
 
 pub(crate) const PINNED_DEADLINE: Duration = Duration::from_secs(2 * 60);
 pub(crate) const COMMAND_DEADLINE: Duration = Duration::from_secs(15 * 60);
@@ -60,15 +60,31 @@ impl Lab {
         if files.is_empty() && !scripts.is_empty() {
             return Ok(run);
         }
-        Ok(run.and(self.run_framework(scratch, &files, env)?))
+        if files.iter().all(|path| language_of(path).is_none()) {
+            return Ok(run.and(TestRun { output: "There is no test file to run.".into(), ..TestRun::default() }));
+        }
+        LANGUAGES.iter().try_fold(run, |run, language| {
+            let mut own = files.clone();
+            own.retain(|path| language_of(path).is_some_and(|its| its.name() == language.name()));
+            Ok(if own.is_empty() { run } else { run.and(self.run_framework(scratch, *language, &own, env)?) })
+        })
     }
 
-    fn run_framework(&self, scratch: &Scratch, paths: &[String], env: &[(String, String)]) -> Result<TestRun, Failure> {
-        let Some(language) = paths.iter().find_map(|path| language_of(path)) else {
-            return Ok(TestRun { output: "There is no test file to run.".into(), ..TestRun::default() });
-        };
+    fn run_framework(
+        &self,
+        scratch: &Scratch,
+        language: &dyn Language,
+        paths: &[String],
+        env: &[(String, String)],
+    ) -> Result<TestRun, Failure> {
         let toolchain = language.toolchain();
-        let mut launch = toolchain.test_launch(&self.interpreter(scratch, language)?, &self.test_framework, paths)?;
+        // In a project of several languages, the setting can only be for one of them.
+        let has_it = |language: &dyn Language| language.toolchain().test_frameworks().contains(&&*self.test_framework);
+        let framework = match !has_it(language) && LANGUAGES.iter().any(|other| has_it(*other)) {
+            true => detect(&self.root, language, &self.interpreter, self.permits)?.usable_framework(),
+            false => self.test_framework.clone(),
+        };
+        let mut launch = toolchain.test_launch(&self.interpreter(scratch, language)?, &framework, paths)?;
         launch.env = [&toolchain.environment(scratch.project()), &launch.env, env].concat();
         let finished = sandbox::run(scratch, &launch, self.permits.offline(), PINNED_DEADLINE)?;
         let run = outcome(&finished, &[toolchain], PINNED_DEADLINE)?;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use refactor_schemas::Failure;
+use refactor_schemas::change::FileChange;
 use refactor_schemas::jobs::TestRun;
 
 /// A program to start in the scratch copy.
@@ -29,6 +30,22 @@ pub struct TestHabits {
     pub frameworks: Vec<String>,
     /// Empty where it has no tests.
     pub command: String,
+}
+
+/// Where the tests of one source belong.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct TestHome {
+    pub folder: String,
+    /// The framework that tests there have to use.
+    pub framework: Option<&'static str>,
+}
+
+/// Files that are about to be written. The first holds the tests.
+#[derive(Debug, Clone, Copy)]
+pub struct NewTests<'a> {
+    pub subject: &'a str,
+    pub framework: &'a str,
+    pub files: &'a [FileChange],
 }
 
 pub trait Toolchain: Sync {
@@ -60,6 +77,18 @@ pub trait Toolchain: Sync {
     fn test_frameworks(&self) -> &'static [&'static str];
     /// `tests` are the project's test files, relative to the root.
     fn test_habits(&self, root: &Path, tests: &[String]) -> TestHabits;
+    /// None where any folder of tests will do.
+    fn test_home(&self, _root: &Path, _subject: &str) -> Option<TestHome> {
+        None
+    }
+    /// The project files to make or to add to, so that the project's own build takes in new tests.
+    fn enlist(&self, _root: &Path, _tests: &NewTests) -> Vec<FileChange> {
+        Vec::new()
+    }
+    /// Whether a file that is no source says only how tests are built.
+    fn is_test_project(&self, _path: &str) -> bool {
+        false
+    }
     /// Runs these files alone, whatever the project has configured for its own suite.
     fn test_launch(&self, interpreter: &Path, framework: &str, paths: &[String]) -> Result<Launch, Failure>;
     /// Commands that stand for the chosen interpreter in `test_command`, each with the arguments that it implies.

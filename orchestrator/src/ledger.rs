@@ -254,11 +254,11 @@ impl End<'_> {
     }
 }
 
-impl<'a> Proposal<'a> {
-    pub fn changes(self) -> &'a [FileChange] {
+impl Proposal<'_> {
+    pub fn changes(self) -> Vec<FileChange> {
         match self {
-            Self::Net(net) => &net.tests,
-            Self::Change(job, _) => &job.changes,
+            Self::Net(net) => [&net.tests[..], &net.project_files].concat(),
+            Self::Change(job, _) => job.changes.clone(),
         }
     }
 
@@ -277,8 +277,8 @@ impl<'a> Proposal<'a> {
     }
 }
 
-impl<'a> Approved<'a> {
-    pub fn changes(&self) -> &'a [FileChange] {
+impl Approved<'_> {
+    pub fn changes(&self) -> Vec<FileChange> {
         self.0.changes()
     }
 }

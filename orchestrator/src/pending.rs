@@ -106,7 +106,7 @@ impl Pending {
                 pending.plan = Some(session.dir.join(plan_file(need.id)));
                 if let Some(proposal) = ledger.proposal(review) {
                     pending.details.extend(evidence::lines(proposal, &settings));
-                    pending.diff = Some(diff::of_changes(&session.store.root, proposal.changes())?);
+                    pending.diff = Some(diff::of_changes(&session.store.root, &proposal.changes())?);
                     if let Proposal::Change(_, judgement) = proposal {
                         pending.verdict = Some(judgement.verdict);
                     }
@@ -244,7 +244,7 @@ pub fn voided_by(session: &Session, need: &Message) -> Result<Vec<String>, Failu
     let written = match &need.body {
         Body::Ask(_) => return Ok(Vec::new()),
         Body::Review(review) => Ledger(session.entries()).proposal(review).map(Proposal::changes).unwrap_or_default(),
-        _ => &[],
+        _ => Vec::new(),
     };
     let read = reads_of(session, need)?.into_iter().map(|(path, digest)| (path, Some(digest)));
     Ok(changed(session, read.chain(written.iter().map(|change| (change.path.clone(), change.base.clone())))))

@@ -31,6 +31,9 @@ pub struct PinJob {
 pub struct Net {
     /// New files only.
     pub tests: Vec<FileChange>,
+    /// Project files that are made or added to, so that the project's own build takes the tests in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub project_files: Vec<FileChange>,
     pub cases: u32,
     pub branches: Tally,
     pub mutants: Tally,

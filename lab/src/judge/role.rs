@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::path::Path;
 
-use refactor_languages::language_of;
+use refactor_languages::{LANGUAGES, language_of};
 
 use super::altered::{Altered, Change, files_in, text, text_in};
 use crate::Lab;
@@ -79,6 +79,7 @@ pub fn is_test(path: &str) -> bool {
     let holds_tests = |folder: &str| TEST_FOLDERS.contains(&folder) || is_program_net(&format!("{folder}.sh"));
     match language_of(path) {
         Some(language) => language.is_test(path),
+        None if LANGUAGES.iter().any(|language| language.toolchain().is_test_project(path)) => true,
         None => is_program_net(path) || path.rsplit('/').skip(1).any(holds_tests),
     }
 }

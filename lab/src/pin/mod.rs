@@ -48,6 +48,15 @@ impl Lab {
     pub fn pin_from(&self, job: &PinJob, recording: &Recording) -> Result<(Net, MutantRuns), Failure> {
         let deadline = Instant::now() + self.budget;
         let language = neighbours::language(&job.path)?;
+        let frameworks = language.toolchain().test_frameworks();
+        if !frameworks.contains(&self.test_framework.as_str()) {
+            let cause = format!("{:?} is no test framework for {}.", self.test_framework, language.name());
+            return Err(Failure::new(
+                Exit::BadInput,
+                cause,
+                format!("Set test_framework to {}.", frameworks.join(" or ")),
+            ));
+        }
         let scratch = Arc::new(Scratch::copy_of(&self.root, &[])?);
         let examples = neighbours::tests_of(scratch.project(), &job.path);
         let subject = Subject {

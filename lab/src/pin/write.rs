@@ -5,6 +5,7 @@ use std::thread;
 
 use refactor_languages::Language;
 use refactor_languages::probing::{Chosen, Description, End, Request, View, Written};
+use refactor_languages::toolchain::NewTests;
 use refactor_schemas::Failure;
 use refactor_schemas::change::FileChange;
 use refactor_schemas::jobs::{Net, PinJob, TestRun};
@@ -37,14 +38,17 @@ impl Lab {
                 .map(|(one, unstable)| chosen(one, kept, unstable, &bench.description))
                 .collect();
             let draft = |lab: &Lab| -> Result<_, Failure> {
+                let path = lab.free_test_path(job, language);
                 let request = Request::Write {
+                    subject: &job.path,
+                    file: path.rsplit('/').next().unwrap_or(&path),
                     root: &lab.way_to_root(),
                     framework: &lab.test_framework,
                     fuel: MOST_FUEL,
                     tests: &tests,
                 };
                 let written: Written = bench.with_probe(|probe| probe.ask(&request))?;
-                Ok((lab.files(&lab.free_test_path(job, language), &written, language), written))
+                Ok((lab.files(&path, &written, language), written))
             };
             let (files, written) = draft(self)?;
             // The scratch copy holds only the project, so tests for a folder outside it are tried from one inside.
@@ -73,6 +77,12 @@ impl Lab {
         if !net.green_twice {
             kept.clear();
         }
+        let tests = NewTests { subject: &job.path, framework: &self.test_framework, files: &net.tests };
+        net.project_files = language.toolchain().enlist(&self.root, &tests);
+        net.notes.extend(net.project_files.iter().map(|file| match file.base {
+            Some(_) => format!("{} is edited to allow for the tests.", file.path),
+            None => format!("{} is a new project for the tests.", file.path),
+        }));
         Ok(())
     }
 

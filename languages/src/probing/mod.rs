@@ -50,8 +50,8 @@ pub enum Request<'a> {
     Run { case: &'a Case, fuel: u32, view: Option<View>, mutant: Option<usize>, operands: bool },
     /// The reply is the case as code.
     Spell { case: &'a Case },
-    /// `root` is the way from the test file's folder to the project. The reply is `Written`.
-    Write { root: &'a str, framework: &'a str, fuel: u32, tests: &'a [Chosen<'a>] },
+    /// `root` is the way from the test file's folder to the project, and `file` its name. The reply is `Written`.
+    Write { subject: &'a str, file: &'a str, root: &'a str, framework: &'a str, fuel: u32, tests: &'a [Chosen<'a>] },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
+use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, Args, Parser, Subcommand};
+use refactor_examples::DEMOS;
 
 /// Puts a net of tests around legacy code, then changes it in approved steps
 #[derive(Parser)]
@@ -71,8 +73,9 @@ pub struct Start {
     #[arg(value_name = "TARGET", required_unless_present_any = ["demo", "mock"])]
     pub targets: Vec<String>,
     /// Work on a copy of a bundled legacy program, in a new folder
-    #[arg(long, conflicts_with = "targets")]
-    pub demo: bool,
+    #[arg(long, value_name = "LANGUAGE", conflicts_with = "targets", require_equals = true, num_args = 0..=1)]
+    #[arg(default_missing_value = DEMOS[0].name, value_parser = PossibleValuesParser::new(DEMOS.iter().map(|it| it.name)))]
+    pub demo: Option<String>,
     /// Walk through a scenario, such as `straight`. No code runs, and yours is not touched
     #[arg(long, value_name = "SCENARIO", conflicts_with_all = ["targets", "demo"])]
     pub mock: Option<String>,

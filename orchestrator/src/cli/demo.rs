@@ -14,7 +14,7 @@ const FOLDER: &str = "refactor-demo";
 
 pub fn start(context: &Context, args: Start) -> Result<Output, Failure> {
     overrides(context, &args.set)?;
-    let demo = &DEMOS[0];
+    let demo = DEMOS.iter().find(|demo| args.demo.as_deref() == Some(demo.name)).unwrap_or(&DEMOS[0]);
     let mut names = [FOLDER.into()].into_iter().chain((2..).map(|number| format!("{FOLDER}-{number}")));
     let folder = context.folder.join(names.find(|name| !context.folder.join(name).exists()).unwrap_or_default());
     let copy = || {

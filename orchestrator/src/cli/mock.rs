@@ -145,7 +145,7 @@ pub fn scripted_command(line: &str) -> Result<Command, Failure> {
         refuse(error.to_string().split("\n\n").next().unwrap_or_default().trim_start_matches("error: "))
     })?;
     let is_confined = match &cli.command {
-        Command::Start(start) => !start.demo,
+        Command::Start(start) => start.demo.is_none(),
         Command::Answer(answer) => answer.file.as_deref().is_none_or(mock::is_plain),
         Command::Resume(_) | Command::Approve(_) | Command::Reject(_) => true,
         Command::Status | Command::Log | Command::Run | Command::Undo | Command::Abort => true,

@@ -81,7 +81,7 @@ fn dispatch(cli: Cli) -> Result<Output, Failure> {
 fn perform(context: &Context, command: Command) -> Result<Output, Failure> {
     match command {
         Command::Start(ref args @ Start { mock: Some(ref name), .. }) => mock::walk(context, name, args),
-        Command::Start(args) if args.demo => demo::start(context, args),
+        Command::Start(args) if args.demo.is_some() => demo::start(context, args),
         Command::Start(args) => start::start(context, &args),
         Command::Resume(args) => session::resume(context, &args),
         Command::Status => session::status(context),

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 use refactor_lab::Lab;
-use refactor_languages::Language;
+use refactor_languages::language_of;
 use refactor_schemas::Failure;
 use refactor_schemas::settings::Given;
 use refactor_sessions::read;
@@ -41,15 +41,15 @@ impl LabFlags {
         Ok(given)
     }
 
-    /// Flags come first, then the project's file, then what is detected for `language`.
-    pub(super) fn lab(&self, context: &Context, language: Option<&dyn Language>) -> Result<Lab, Failure> {
+    /// Flags come first, then the project's file, then what is detected for the source at `subject`.
+    pub(super) fn lab(&self, context: &Context, subject: Option<&str>) -> Result<Lab, Failure> {
         let root = &context.store.root;
         let mut given = self.given(context)?;
-        if let Some(language) = language {
+        if let Some((subject, language)) = subject.zip(subject.and_then(language_of)) {
             let detected =
                 refactor_lab::detect(root, language, &config::complete(&given)?.interpreter, context.permits)?;
-            let usable = detected.frameworks.iter().find(|name| !detected.missing.contains(name));
-            given.entry("test_framework".into()).or_insert(json!(usable.cloned().unwrap_or_default()));
+            let detected = detected.for_subject(root, subject);
+            given.entry("test_framework".into()).or_insert(json!(detected.usable_framework()));
             given.entry("test_dir".into()).or_insert(json!(detected.test_dir));
         }
         let usual = edges::lab(root, &config::complete(&given)?, context.permits);

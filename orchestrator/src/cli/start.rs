@@ -87,8 +87,8 @@ fn open(context: &Context, targets: Vec<Target>, flags: &Given) -> Result<(Openi
             "Name a file that has some.",
         ));
     }
-    let (offered, frameworks) = match targets.iter().find_map(|target| language_of(&target.path)) {
-        Some(language) => detect(context, language, &mut given)?,
+    let (offered, frameworks) = match targets.iter().find_map(|it| Some((&it.path, language_of(&it.path)?))) {
+        Some((subject, language)) => detect(context, subject, language, &mut given)?,
         None => {
             // Nothing is written for a framework or pinned in parts, so neither is asked about.
             given.entry("test_framework".into()).or_insert(json!(config::vocabulary().frameworks.first()));
@@ -106,9 +106,14 @@ fn open(context: &Context, targets: Vec<Target>, flags: &Given) -> Result<(Openi
 }
 
 /// Settles in `given` what is beyond doubt. Returns the settings to offer, and the test frameworks to choose from.
-fn detect(context: &Context, language: &dyn Language, given: &mut Given) -> Result<(Given, Vec<String>), Failure> {
+fn detect(
+    context: &Context,
+    subject: &str,
+    language: &dyn Language,
+    given: &mut Given,
+) -> Result<(Given, Vec<String>), Failure> {
     let interpreter = given.get("interpreter").map(typed).unwrap_or_default();
-    let detected = context.edges().lab.detect(language, &interpreter)?;
+    let detected = context.edges().lab.detect(language, &interpreter)?.for_subject(&context.store.root, subject);
     let mut offered = Given::from([
         ("test_dir".into(), json!(detected.test_dir)),
         ("test_command".into(), json!(detected.test_command)),

@@ -68,7 +68,7 @@ impl Driver {
         let is_current = call.exchanges.iter().any(|exchange| exchange.id == job);
         match self.ledger().proposal(review) {
             Some(proposal) if is_current && proposal.may_be_offered() => {
-                diff::of_changes(call.root, proposal.changes()).map(drop)
+                diff::of_changes(call.root, &proposal.changes()).map(drop)
             }
             _ => Err(breach(format!("Stage {} offered a result that its evidence does not allow.", call.stage))),
         }

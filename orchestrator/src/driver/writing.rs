@@ -15,7 +15,7 @@ impl Driver {
             return Ok(());
         }
         let approved = self.ledger().approved(need).ok_or_else(|| breach("That write has no approval.".into()))?;
-        let write = self.session.prepare(approved.changes())?;
+        let write = self.session.prepare(&approved.changes())?;
         config::refuse_drift(&self.session)?;
         self.commit(&write, Draft::new(Party::Orchestrator, &Body::Written(write.clone())).answering(need))?;
         self.tell_finished(&format!("Wrote {}.", write.paths().join(", ")));

@@ -1,18 +1,19 @@
 //! The .NET SDK, and how tests are run with it.
 
+mod frameworks;
+mod projects;
 mod sdk;
 pub(super) mod tool;
 
 use std::path::{Path, PathBuf};
 
+use refactor_schemas::Failure;
+use refactor_schemas::change::FileChange;
 use refactor_schemas::jobs::TestRun;
-use refactor_schemas::{Exit, Failure};
 
 use super::CSharp;
-use crate::toolchain::{Launch, Runtime, TestHabits, Toolchain};
+use crate::toolchain::{Launch, NewTests, Runtime, TestHabits, TestHome, Toolchain};
 use sdk::Sdk;
-
-const FRAMEWORKS: [&str; 3] = ["nunit", "xunit", "mstest"];
 
 impl Toolchain for CSharp {
     fn interpreter(&self, root: &Path, setting: &str) -> Result<PathBuf, Failure> {
@@ -28,7 +29,7 @@ impl Toolchain for CSharp {
             let cause = format!("{} has no runtime for its SDK. {stderr}", interpreter.display());
             return Err(sdk::unusable(cause.trim_end()));
         }
-        Ok(Runtime { executable: interpreter.into(), frameworks: FRAMEWORKS.map(String::from).into() })
+        Ok(Runtime { executable: interpreter.into(), frameworks: frameworks::NAMES.map(String::from).into() })
     }
 
     fn prepare(
@@ -58,18 +59,28 @@ impl Toolchain for CSharp {
     }
 
     fn test_frameworks(&self) -> &'static [&'static str] {
-        &FRAMEWORKS
+        &frameworks::NAMES
     }
 
+    /// `dotnet test` needs sockets and packages, which the sandbox does not give unasked, so no command is offered.
     fn test_habits(&self, _root: &Path, _tests: &[String]) -> TestHabits {
         TestHabits { frameworks: Vec::new(), command: String::new() }
     }
 
-    fn test_launch(&self, interpreter: &Path, framework: &str, paths: &[String]) -> Result<Launch, Failure> {
-        if !FRAMEWORKS.contains(&framework) {
-            let cause = format!("{framework:?} is no test framework for C#.");
-            return Err(Failure::new(Exit::BadInput, cause, "Set test_framework to nunit, xunit or mstest."));
-        }
+    fn test_home(&self, root: &Path, subject: &str) -> Option<TestHome> {
+        projects::test_home(root, subject)
+    }
+
+    fn enlist(&self, root: &Path, tests: &NewTests) -> Vec<FileChange> {
+        projects::enlist(root, tests)
+    }
+
+    fn is_test_project(&self, path: &str) -> bool {
+        path.strip_suffix(".csproj").is_some_and(|name| name.ends_with("Tests") || name.ends_with("Test"))
+    }
+
+    /// The runner tells the framework from the files.
+    fn test_launch(&self, interpreter: &Path, _framework: &str, paths: &[String]) -> Result<Launch, Failure> {
         let mut launch = tool::launch(interpreter, "test");
         launch.args.extend_from_slice(paths);
         Ok(launch)
@@ -79,7 +90,7 @@ impl Toolchain for CSharp {
         &[("dotnet", &[])]
     }
 
-    fn read_test_output(&self, _output: &str) -> Result<TestRun, Failure> {
-        Ok(TestRun::default())
+    fn read_test_output(&self, output: &str) -> Result<TestRun, Failure> {
+        Ok(frameworks::read_output(output).unwrap_or_default())
     }
 }

@@ -161,5 +161,9 @@ fn judge(context: &Context, flags: &LabFlags, batch: &Batch) -> Result<Judgement
         batch.changes.iter().map(|change| Altered::by(&context.store.root, change)).collect::<Result<_, _>>()?;
     let change = Change { files, ..Change::default() };
     let detects_suite = !flags.given(context)?.contains_key("test_command");
-    flags.lab(context, change.paths().find_map(|path| language_of(path)))?.check(&change, &batch.renamed, detects_suite)
+    flags.lab(context, change.paths().map(String::as_str).find(|path| language_of(path).is_some()))?.check(
+        &change,
+        &batch.renamed,
+        detects_suite,
+    )
 }

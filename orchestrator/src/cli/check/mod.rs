@@ -52,10 +52,11 @@ pub fn check(context: &Context, args: &Check) -> Result<Output, Failure> {
     };
     let left_out = narrow(context, &mut change, &args.targets)?;
     let renamed = [args.renamed.clone(), renames::journalled(context, &change)].concat();
-    let language = change.paths().find_map(|path| language_of(path));
-    let language = language.or_else(|| Lab::pinned_files(root).iter().find_map(|path| language_of(path)));
+    let is_source = |path: &String| language_of(path).is_some();
+    let source = change.paths().find(|path| is_source(path)).cloned();
+    let source = source.or_else(|| Lab::pinned_files(root).into_iter().find(is_source));
     let detects_suite = !args.lab.given(context)?.contains_key("test_command");
-    let judgement = args.lab.lab(context, language)?.check(&change, &renamed, detects_suite)?;
+    let judgement = args.lab.lab(context, source.as_deref())?.check(&change, &renamed, detects_suite)?;
 
     let mut page = page(root, &change, &judgement);
     if !left_out.is_empty() {

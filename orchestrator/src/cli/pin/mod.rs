@@ -11,12 +11,11 @@ use clap::Args;
 use progress::Progress;
 use refactor_engine::Project;
 use refactor_lab::{Lab, MutantRuns, Recording};
-use refactor_languages::language_of;
 use refactor_schemas::Failure;
 use refactor_schemas::change::FileChange;
 use refactor_schemas::code::Target;
 use refactor_schemas::jobs::{Net, PinJob};
-use refactor_sessions::{create, hold_writes, inside, read};
+use refactor_sessions::{create, hold_writes, inside, read, save};
 use refactor_stages::count;
 use report::{Pinned, Report};
 use targets::Shard;
@@ -108,6 +107,10 @@ fn net_for(project: &Project, lab: &Lab, target: &Target, recording: &Recording)
 fn keep(lab: &Lab, progress: &Progress<'_>, target: &Target, mut net: Net) -> Result<Pinned, Failure> {
     let _whole = hold_writes();
     let tests = write(lab, &std::mem::take(&mut net.tests))?;
+    for file in std::mem::take(&mut net.project_files) {
+        let path = inside(&lab.root, &file.path)?;
+        save(&path, &file.apply(read(&path)?.as_deref())?)?;
+    }
     let mut pinned = Pinned { tests, net };
     if let Err(failure) = progress.note(target, &pinned) {
         pinned.net.notes.push(format!("Another run will pin this file again. {}", failure.cause));
@@ -135,7 +138,7 @@ fn place(lab: &Lab, path: &str) -> Result<PathBuf, Failure> {
 }
 
 fn lab(context: &Context, args: &Pin, target: Option<&Target>) -> Result<Lab, Failure> {
-    let usual = args.lab.lab(context, target.and_then(|target| language_of(&target.path)))?;
+    let usual = args.lab.lab(context, target.map(|target| &*target.path))?;
     let lab = Lab { test_dir: args.out.as_ref().map_or(usual.test_dir, |out| real_path(context, out)), ..usual };
     let folder = place(&lab, &lab.test_dir)?;
     match folder.read_dir() {

@@ -17,7 +17,7 @@ internal sealed record Cut(string Path, int Line, string Code, string Needs, boo
 
 /// <summary>
 /// Makes sources compile without the libraries that they lack, by taking out what uses those. A run that comes to such a
-/// place ends as <see cref="Missing"/>. Every line keeps its number.
+/// place ends as <see cref="Lack"/>. Every line keeps its number.
 /// </summary>
 internal sealed class Mender(Func<SyntaxTree, bool> mayCut)
 {
@@ -70,13 +70,13 @@ internal sealed class Mender(Func<SyntaxTree, bool> mayCut)
             changes.Add(new TextChange(change.Span, change.NewText + new string('\n', breaks)));
             var tokens = tree.GetRoot().DescendantTokens(change.Span).Where(it => change.Span.Contains(it.Span));
             var runs = change.NewText != "" || NodeAt(error).Ancestors().Any(it => it is EqualsValueClauseSyntax);
-            Cuts.Add(new Cut(tree.FilePath, text.Lines.IndexOf(change.Span.Start) + 1, string.Join(' ', tokens), Lack(error), runs));
+            Cuts.Add(new Cut(tree.FilePath, text.Lines.IndexOf(change.Span.Start) + 1, string.Join(' ', tokens), Wanted(error), runs));
         }
         return changes.Count == 0 ? compilation : compilation.ReplaceSyntaxTree(tree, tree.WithChangedText(text.WithChanges(changes)));
     }
 
     /// <summary>The name that the compiler's message is about.</summary>
-    private static string Lack(Diagnostic error)
+    private static string Wanted(Diagnostic error)
     {
         var quoted = Regex.Matches(error.GetMessage(CultureInfo.InvariantCulture), "'([^']+)'").Select(it => it.Groups[1].Value);
         return $"`{string.Join('.', quoted.Take(error.Id is "CS1061" or "CS0117" ? 2 : 1).DefaultIfEmpty(error.Id))}`";
@@ -85,7 +85,7 @@ internal sealed class Mender(Func<SyntaxTree, bool> mayCut)
     /// <summary>The least that can go, and what takes its place.</summary>
     private static IEnumerable<TextChange> Remedy(Diagnostic error)
     {
-        var stop = $"throw new global::Substitutes.MissingHere({SyntaxFactory.Literal(Lack(error))})";
+        var stop = $"throw new global::Substitutes.MissingHere({SyntaxFactory.Literal(Wanted(error))})";
         foreach (var node in NodeAt(error).AncestorsAndSelf())
         {
             switch (node)

@@ -119,7 +119,7 @@ internal static class Runner
             {
                 why = $"{error.GetType().Name}: {error.Message}";
             }
-            return Missing.Take() is { } what ? $"It needs {what}, which is not to be had here." : why;
+            return Lack.Take() is { } what ? $"It needs {what}, which is not to be had here." : why;
         }
     }
 }

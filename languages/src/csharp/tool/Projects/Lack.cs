@@ -3,7 +3,7 @@ using System;
 namespace Refactor.Projects;
 
 /// <summary>Tells whether code has come to a place that needs what this machine lacks, even if it caught the error.</summary>
-internal static class Missing
+internal static class Lack
 {
     /// <summary>The name under which the substitutes' <c>MissingHere</c> leaves word.</summary>
     private const string Key = "Refactor.Missing";
