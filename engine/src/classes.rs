@@ -1,7 +1,7 @@
 //! Class hierarchies, and the functions and parameters that a call reaches.
 
 use refactor_languages::syntax::Table;
-use refactor_languages::tree::{Kind, Passing, Role};
+use refactor_languages::tree::{Kind, Manner, Passing, Role};
 use refactor_schemas::code::Remark;
 
 use crate::bindings::Binding;
@@ -68,12 +68,19 @@ impl Project {
         self.ancestors(class).into_iter().find_map(|class| class.holds(name))
     }
 
+    /// The functions that building an object of the class may run.
+    pub(crate) fn constructors<'p>(&'p self, class: Node<'p>) -> Vec<Node<'p>> {
+        let members = self.ancestors(class).into_iter().filter_map(|it| it.child(Role::Body)).flat_map(Node::children);
+        let named = self.constructor(class).into_iter().flat_map(Binding::definitions);
+        named.chain(members.filter(|it| it.is(Manner::Constructor) && !it.is(Manner::Static))).collect()
+    }
+
     /// The project's function that a call runs.
     pub fn callee<'p>(&'p self, call: Node<'p>) -> Option<Node<'p>> {
         let called = self.value(call.child(Role::Callee)?);
         match (called.as_class(), called) {
-            (Some(class), _) => self.constructor(class)?.definitions().next(),
-            (None, Meaning::Symbol(binding)) => binding.definitions().next(),
+            (Some(class), _) => fitting(call, self.constructors(class)),
+            (None, Meaning::Symbol(binding)) => fitting(call, binding.definitions().collect()),
             _ => None,
         }
     }
@@ -94,4 +101,13 @@ impl Project {
         };
         function.parameters().filter(is_given).nth(index)
     }
+}
+
+/// Of overloads, the only one that takes so many arguments. Elsewhere the first definition speaks for all.
+fn fitting<'p>(call: Node, mut functions: Vec<Node<'p>>) -> Option<Node<'p>> {
+    if call.file.syntax.is_all_in_classes() && functions.len() > 1 {
+        functions.retain(|it| it.parameters().count() == call.all(Role::Argument).count());
+        functions.truncate(usize::from(functions.len() == 1));
+    }
+    functions.first().copied()
 }

@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use refactor_languages::phrase::Phrase;
-use refactor_languages::tree::Kind;
+use refactor_languages::tree::{Kind, Manner};
 
 use crate::batch::Edit;
 use crate::file::File;
@@ -55,6 +55,23 @@ impl File {
         let is_directive =
             |line: &u32| self.comment_on(*line).is_some_and(|it| it.starts_with('!') || it.contains("coding"));
         (1..=2).rfind(is_directive).map_or(1, |line| line + 1)
+    }
+
+    /// Whether nothing but a comment, which ends there too, follows that offset on its line.
+    pub(crate) fn ends_line(&self, offset: usize) -> bool {
+        let end = self.line_end(self.line_of(offset));
+        let rest = self.text()[offset..end.max(offset)].trim_start();
+        let span = end - rest.len()..end - rest.len() + rest.trim_end().len();
+        rest.is_empty() || self.tree.comments.contains(&span)
+    }
+
+    /// Whether most opening braces of branches, or else of any blocks, have a line of their own.
+    pub(crate) fn opens_on_own_line(&self) -> bool {
+        let is_braced = |it: &Node| it.kind() == Kind::Block && !it.is(Manner::Bare) && it.line() < it.last_line();
+        let (branches, others): (Vec<_>, Vec<_>) =
+            self.root().descendants().filter(is_braced).partition(|it| it.parent().kind() == Kind::If);
+        let blocks = if branches.is_empty() { others } else { branches };
+        2 * blocks.iter().filter(|it| it.starts_line()).count() >= blocks.len()
     }
 
     /// Before its ending.

@@ -68,6 +68,11 @@ impl<'p> Node<'p> {
             Kind::Arithmetic | Kind::Update => {
                 self.beside().map(|(with, operator, _)| Purpose::Operand { with, operator })
             }
+            Kind::Case if self.role() == Role::Part => {
+                let subject =
+                    parent.ancestors().find(|it| it.kind() == Kind::Switch).and_then(|it| it.child(Role::Value));
+                subject.map(|with| Purpose::Compared { with, operator: "==" })
+            }
             Kind::Assign => parent.child(Role::Target).map(Purpose::Stored),
             Kind::Pair if self.role() == Role::Value => parent.child(Role::Key).map(Purpose::Stored),
             Kind::Parameter(_) => Some(Purpose::Default(parent)),

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use refactor_languages::syntax::{Found, Table};
-use refactor_languages::tree::{Import, Kind, Passing, Role, Takes};
+use refactor_languages::tree::{Import, Kind, Manner, Passing, Role, Takes};
 use refactor_schemas::code::Remark;
 
 use crate::bindings::Binding;
@@ -72,6 +72,13 @@ impl Project {
     /// Whether the node is a call of an outside name of that table.
     pub fn calls(&self, node: Node, table: Table) -> bool {
         node.child(Role::Callee).is_some_and(|callee| self.is(callee, table))
+    }
+
+    /// The collection whose number of elements the expression is.
+    pub fn counted_by<'p>(&'p self, count: Node<'p>) -> Option<Node<'p>> {
+        let member = count.child(Role::Callee).filter(|_| count.child(Role::Argument).is_none()).unwrap_or(count);
+        let object = member.child(Role::Object).filter(|_| member.is_in(Table::LengthMembers));
+        object.or_else(|| count.positional().next().filter(|_| self.calls(count, Table::Length)))
     }
 
     /// The expressions of a file that are outside names of that table.
@@ -159,6 +166,7 @@ impl<'p> Trail<'p> {
         let Some(trail) = self.further() else { return Meaning::Unknown };
         match (node.kind(), node.binding()) {
             (Kind::Name(_), Some(binding)) => trail.bound(binding),
+            (Kind::Name(_), None) if node.file.syntax.is_all_in_classes() => trail.in_sight(node),
             (Kind::Name(_), None) => trail.free(node.file, node.text()),
             (Kind::Label, _) => node.import().map_or(Meaning::Unknown, |import| trail.imported(node.file, import)),
             (Kind::Member, _) => {
@@ -175,8 +183,11 @@ impl<'p> Trail<'p> {
     fn value(&self, node: Node<'p>) -> Meaning<'p> {
         let meaning = self.meaning(node);
         let (Meaning::Symbol(binding), Some(trail)) = (&meaning, self.further()) else { return meaning };
-        if binding.definitions().next().is_some() {
+        if binding.definitions().any(|it| !it.is(Manner::Property)) {
             return meaning;
+        }
+        if binding.file.syntax.is_all_in_classes() {
+            return trail.declared(binding.first());
         }
         let held = |write: Node<'p>| match (write.parent().passing(), write.parent().parent().class()) {
             (Some(Passing::Receiver), Some(class)) => Meaning::Instance(class),
@@ -200,6 +211,40 @@ impl<'p> Trail<'p> {
             Meaning::Instance(_) if binding.owner().kind() == Kind::File && is_replaced() => Meaning::Unknown,
             held => held,
         }
+    }
+
+    /// What a variable holds, by its type or else by its first value.
+    fn declared(&self, name: Node<'p>) -> Meaning<'p> {
+        match name.declared_type().map(|declared| self.class_or_outside(declared)) {
+            Some(Meaning::Outside(class)) => Meaning::Made(format!("{class}.new")),
+            Some(class) => class.as_class().map_or(Meaning::Unknown, Meaning::Instance),
+            None => name.assigned().map_or(Meaning::Unknown, |value| self.value(value)),
+        }
+    }
+
+    /// A member may have the name of its own type.
+    fn class_or_outside(&self, name: Node<'p>) -> Meaning<'p> {
+        match self.meaning(name) {
+            hidden @ Meaning::Symbol(_) if hidden.as_class().is_none() => self.class_named(name, ""),
+            meaning => meaning,
+        }
+    }
+
+    /// A name that no scope of its file has: the current object, an inherited member, or another file's class.
+    fn in_sight(&self, name: Node<'p>) -> Meaning<'p> {
+        let mut classes = name.owners().filter(|owner| owner.kind() == Kind::Class);
+        if name.is_in(Table::Receiver) || name.is_in(Table::Super) {
+            let object = if name.is_in(Table::Super) { Meaning::Super } else { Meaning::Instance };
+            return classes.next().map_or(Meaning::Unknown, object);
+        }
+        let inherited = classes.flat_map(|class| self.ancestors(class)).find_map(|class| class.holds(name.text()));
+        inherited.map_or_else(|| self.class_named(name, ""), Meaning::Symbol)
+    }
+
+    fn class_named(&self, at: Node<'p>, qualifier: &str) -> Meaning<'p> {
+        let class = self.project.class_in_sight(at, qualifier, at.name());
+        let outside = || Meaning::Outside([qualifier, at.name()].join(".").trim_start_matches('.').into());
+        class.and_then(|class| class.child(Role::Name)?.binding()).map_or_else(outside, Meaning::Symbol)
     }
 
     fn bound(&self, binding: Binding<'p>) -> Meaning<'p> {
@@ -260,6 +305,7 @@ impl<'p> Trail<'p> {
     fn member(&self, object: Meaning<'p>, access: Node<'p>) -> Meaning<'p> {
         let (name, syntax) = (access.name(), access.file.syntax);
         match object {
+            Meaning::Outside(outside) if syntax.is_all_in_classes() => self.class_named(access, &outside),
             Meaning::Outside(outside) => Meaning::Outside(format!("{outside}.{name}")),
             Meaning::Module(path) => self.module_member(&path, access),
             Meaning::Instance(class) if syntax.lists(Table::ClassOf, name) && syntax.is_private(name) => {
@@ -287,7 +333,14 @@ impl<'p> Trail<'p> {
     }
 
     fn result(&self, call: Node<'p>) -> Option<Meaning<'p>> {
-        let (callee, syntax) = (self.value(call.child(Role::Callee)?), call.file.syntax);
+        let (callee, syntax) = (call.child(Role::Callee)?, call.file.syntax);
+        let callee = if call.is(Manner::Builds) { self.class_or_outside(callee) } else { self.value(callee) };
+        if let Meaning::Symbol(method) = callee
+            && syntax.is_all_in_classes()
+            && !call.is(Manner::Builds)
+        {
+            return Some(self.declared(method.first()));
+        }
         let Meaning::Outside(name) = callee else {
             return callee.as_class().filter(|class| self.builds_itself(*class)).map(Meaning::Instance);
         };
@@ -297,6 +350,8 @@ impl<'p> Trail<'p> {
             first().map_or_else(own, |class| class.as_class()).map(Meaning::Super)
         } else if syntax.lists(Table::ClassOf, &name) {
             first()?.class().map(Meaning::SomeClass)
+        } else if call.is(Manner::Builds) {
+            Some(Meaning::Made(format!("{name}.new")))
         } else {
             Some(Meaning::Made(name))
         }
@@ -323,9 +378,11 @@ impl<'p> Trail<'p> {
         let (mut order, mut pending) = (Vec::new(), vec![class]);
         while let Some((class, trail)) = pending.pop().zip(self.further()) {
             // A shared base comes after all that derive from it.
-            order.retain(|earlier| *earlier != class);
-            order.push(class);
-            let bases = class.all(Role::Base).filter_map(|base| trail.base(base).as_class());
+            let parts = self.project.parts(class);
+            order.retain(|earlier| !parts.contains(earlier));
+            order.extend(&parts);
+            let bases =
+                parts.iter().flat_map(|part| part.all(Role::Base)).filter_map(|base| trail.base(base).as_class());
             pending.extend(bases.filter(|base| *base != class).collect::<Vec<_>>().into_iter().rev());
         }
         order

@@ -23,6 +23,8 @@ pub struct Project {
     listing: OnceLock<Listing>,
     /// By importing file and module.
     modules: Arc<Mutex<HashMap<(String, String), Found>>>,
+    /// By phrase, the paths of the files that have it.
+    mentions: Mutex<HashMap<String, Vec<String>>>,
 }
 
 #[derive(Clone, Default)]
@@ -60,7 +62,7 @@ fn word_hashes(text: &str) -> impl Iterator<Item = u64> {
 
 impl Project {
     pub fn open(root: &Path) -> Self {
-        Self { root: root.to_owned(), listing: OnceLock::new(), modules: Arc::default() }
+        Self { root: root.to_owned(), listing: OnceLock::new(), modules: Arc::default(), mentions: Mutex::default() }
     }
 
     /// The file itself, or a folder's source files without its tests.
@@ -150,6 +152,15 @@ impl Project {
         self.parse_mentioning(word).into_iter().flatten().collect()
     }
 
+    /// The same, for a phrase that is asked for again and again.
+    pub(crate) fn mentioning_once(&self, phrase: &str) -> Vec<&File> {
+        let known = || self.mentions.lock().unwrap_or_else(PoisonError::into_inner);
+        let paths = known().get(phrase).cloned();
+        let paths = paths.unwrap_or_else(|| self.paths_mentioning(&[phrase]).into_iter().map(Into::into).collect());
+        known().entry(phrase.into()).or_insert_with(|| paths.clone());
+        paths.iter().filter_map(|path| self.file(path).ok()).collect()
+    }
+
     /// The files that have the word, provided that all of them parse.
     pub(crate) fn all_mentioning(&self, word: &str) -> Result<Vec<&File>, Remark> {
         let explain =
@@ -194,7 +205,12 @@ impl Project {
             let slots = if language_of(path).is_some() { &mut listing.sources } else { &mut listing.companions };
             slots.insert(path.into(), Arc::new(Slot { source, ..Slot::default() }));
         }
-        let copy = Self { root: self.root.clone(), listing: listing.into(), modules: self.modules.clone() };
+        let copy = Self {
+            root: self.root.clone(),
+            listing: listing.into(),
+            modules: self.modules.clone(),
+            mentions: Mutex::default(),
+        };
         paths.par_iter().for_each(|path| drop(copy.file(path)));
         copy
     }

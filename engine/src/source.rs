@@ -29,7 +29,7 @@ impl Source {
         let charset = declared.clone().unwrap_or(utf8);
         let (text, found, malformed) = charset.encoding.decode(&bytes);
         let text = text.into_owned();
-        let fault = declared.err().map(|reason| (0, reason)).or_else(|| {
+        let fault = declared.err().map(|reason| (text.find('\u{fffd}').unwrap_or(0), reason)).or_else(|| {
             let reason = format!("it is not in {}, and declares no other encoding", charset.encoding.name());
             (malformed || found != charset.encoding).then(|| (text.find('\u{fffd}').unwrap_or(0), reason))
         });

@@ -12,51 +12,90 @@ use crate::project::Project;
 
 pub fn plan<'p>(project: &'p Project, name: Node<'p>, new_path: NewPath) -> Result<Plan, Remark> {
     let (function, file) = (name.parent(), name.file);
-    let first = function.child(Role::Body).and_then(|body| body.children().next());
+    let body = function.child(Role::Body);
+    let first = body.and_then(|body| if file.syntax.has_braces() { Some(body) } else { body.children().next() });
     let first = first.filter(|_| function.kind() == Kind::Function && name.role() == Role::Name);
     let first = first.ok_or_else(|| name.remark("this is not the name of a function"))?;
-    if let Some(fault) = fault(name, first) {
+    if let Some(fault) = fault(project, name, first) {
         return Err(name.remark(format!("`{}` {fault}", name.text())));
     }
     let private = |age: &str| file.syntax.spell(Subject::Function, &format!("{age} {}", name.text()), "_");
     let (old, new) = (private("old"), private("new"));
-    let switch = file.syntax.spell(Subject::Constant, &format!("use new {}", function.dotted_name()), "");
+    let like = if file.syntax.is_all_in_classes() { crate::constant_style(project, file) } else { "" };
+    let switch = file.syntax.spell(Subject::Constant, &format!("use new {}", function.dotted_name()), like);
     for word in [&old, &new, &switch] {
         if let Some(taken) = project.all_mentioning(word)?.iter().find_map(|file| file.named(word).next()) {
             return Err(taken.remark(format!("`{word}` is already a name")));
         }
     }
 
-    let (start, ending) = (file.line_span(name.line()).start, file.ending(name.line()));
-    let head_end = (name.line()..first.line()).rfind(|line| !file.is_blank(*line) && !file.is_comment(*line));
-    let head_end = head_end.unwrap_or(name.line());
-    let lines = |from, to| &file.text()[file.span_of(&(from..=to))];
-    let is_documented = first.descendants().take(2).any(|it| it.kind() == Kind::Doc);
-    let in_front = file.syntax.wrap(&Wrap {
-        head: [&file.text()[start..name.span().start], &file.text()[name.span().end..file.line_end(head_end)]],
+    let wrap = Wrap {
+        head: ["", ""],
         parameters: function.parameters().filter_map(|it| Some((it.passing()?, it.name()))).collect(),
+        declarations: function.parameters().map(Node::text).collect(),
         is_async: function.is(Manner::Async),
-        documentation: is_documented.then(|| lines(first.line(), first.last_line())),
-        body: lines(head_end + 1, function.last_line()),
+        documentation: None,
+        body: "",
         name: name.text(),
         old: &old,
         new: &new,
         switch: &switch,
         new_path,
         indentation: [first.indentation(), file.level(function)],
-        ending,
-    });
+        ending: file.ending(name.line()),
+        opening: file.opens_on_own_line(),
+    };
+    let definition = file.syntax.define_constant(&switch, &file.write(Phrase::Truth(false)), "");
+    if file.syntax.has_braces() {
+        Ok(below_head(name, first, wrap, &definition))
+    } else {
+        in_front(name, first, wrap, definition)
+    }
+}
 
+/// The new functions go in front of the old one, and the switch at the top level.
+fn in_front<'p>(name: Node<'p>, first: Node<'p>, wrap: Wrap<'p>, definition: String) -> Result<Plan, Remark> {
+    let (function, file, start) = (name.parent(), name.file, name.file.line_span(name.line()).start);
+    let head_end = (name.line()..first.line()).rfind(|line| !file.is_blank(*line) && !file.is_comment(*line));
+    let head_end = head_end.unwrap_or(name.line());
+    let lines = |from, to| &file.text()[file.span_of(&(from..=to))];
+    let is_documented = first.descendants().take(2).any(|it| it.kind() == Kind::Doc);
+    let wrap = Wrap {
+        head: [&file.text()[start..name.span().start], &file.text()[name.span().end..file.line_end(head_end)]],
+        documentation: is_documented.then(|| lines(first.line(), first.last_line())),
+        body: lines(head_end + 1, function.last_line()),
+        ..wrap
+    };
     let (mut plan, top) = (Plan::default(), function.top_statement());
     let above = file.line_span(top.first_line_with_comments().max(file.first_movable_line().min(top.line()))).start;
-    let definition = file.syntax.define_constant(&switch, &file.write(Phrase::Truth(false)), "");
-    plan.also(&file.path, above..above, definition + &ending.repeat(3));
-    plan.also(&file.path, start..start, in_front);
-    plan.replace(name, old)?;
+    plan.also(&file.path, above..above, definition + &wrap.ending.repeat(3));
+    plan.also(&file.path, start..start, file.syntax.wrap(&wrap));
+    plan.replace(name, wrap.old)?;
     Ok(plan)
 }
 
-fn fault(name: Node, first: Node) -> Option<&'static str> {
+/// The new methods go between the old one's head and its body, and the switch above that method.
+fn below_head(name: Node, body: Node, wrap: Wrap, definition: &str) -> Plan {
+    let (function, file, text) = (name.parent(), name.file, name.file.text());
+    let marks_end = function
+        .all(Role::Decorator)
+        .last()
+        .and_then(|it| text[it.span().end..].find(']').map(|at| it.span().end + at + 1));
+    let head_end = text[..body.span().start].trim_end().len();
+    let inner = [function.indentation(), wrap.indentation[1]].concat();
+    let methods = file.syntax.wrap(&Wrap {
+        head: [&text[marks_end.unwrap_or(function.span().start)..name.span().start], &text[name.span().end..head_end]],
+        body: &text[head_end..function.span().end],
+        indentation: [&inner, wrap.indentation[1]],
+        ..wrap
+    });
+    let (mut plan, above) = (Plan::default(), file.line_span(function.first_line_with_comments()).start);
+    plan.also(&file.path, above..above, [function.indentation(), definition, wrap.ending, wrap.ending].concat());
+    plan.rewrite(&file.path, head_end..head_end, methods);
+    plan
+}
+
+fn fault(project: &Project, name: Node, first: Node) -> Option<&'static str> {
     let (function, syntax) = (name.parent(), name.file.syntax);
     let has_object = function.parameters().next().and_then(Node::passing) == Some(Passing::Receiver);
     let yields = function.descendants().any(|it| it.kind() == Kind::Yield && it.function() == Some(function));
@@ -64,16 +103,45 @@ fn fault(name: Node, first: Node) -> Option<&'static str> {
     let shares_line = |it: Node| !it.starts_line() || it.next_sibling().is_some_and(|next| !next.starts_line());
     if syntax.objection_to(name.text()).is_some() {
         Some("has a name that the language itself gives a meaning")
-    } else if function.class().is_some() && (!has_object || function.child(Role::Decorator).is_some()) {
-        Some("is not a plain method")
     } else if name.binding().is_some_and(|binding| binding.writes().count() > 1) {
         Some("has several definitions")
     } else if yields && function.is(Manner::Async) {
         Some("both waits and yields, which cannot be handed on")
+    } else if syntax.has_braces() {
+        fault_of_member(project, name, first)
+    } else if function.class().is_some() && (!has_object || function.child(Role::Decorator).is_some()) {
+        Some("is not a plain method")
     } else if defaults.any(|it| it.kind() == Kind::Call) {
         Some("has a default that calls something, and would do so again for each path")
     } else {
         shares_line(first).then_some("has a first statement that shares its line")
+    }
+}
+
+fn fault_of_member(project: &Project, name: Node, body: Node) -> Option<&'static str> {
+    let (function, file) = (name.parent(), name.file);
+    let is_generic = function.children().any(|it| it.role() == Role::TypeParameters && it.id > name.id);
+    // An interface's name, or a result that is a reference, would have to be taken out or handed on.
+    let is_dressed = function.children().take_while(|it| *it != name).any(|it| it.role() == Role::Part);
+    let is_plain = name.is_write() && !function.is(Manner::Property) && !is_dressed && !function.is(Manner::Refers);
+    let head = function.span().start..body.span().start;
+    let asks_name = |it: Node| {
+        it.is_identifier() && it.is_in(Table::CountsFrames)
+            || it.kind() == Kind::Call && project.tells_callee(it, Table::ToldCaller)
+    };
+    if function.class().is_none_or(|it| it.is(Manner::Abstract))
+        || !is_plain
+        || is_generic && function.is(Manner::Overridable)
+    {
+        Some("is not a plain method")
+    } else if body.descendants().any(asks_name) {
+        Some("depends on its own name, which its old body would lose")
+    } else if !function.starts_line() {
+        Some("shares its first line")
+    } else if file.tree.directives.iter().any(|it| it.selects && function.span().contains(&it.span.start)) {
+        Some("has parts that are compiled only at times")
+    } else {
+        file.tree.comments.iter().any(|it| head.contains(&it.start)).then_some("has a comment in its head")
     }
 }
 

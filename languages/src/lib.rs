@@ -1,10 +1,12 @@
 //! What each language supplies: syntax, spelling, a probe and test templates.
 
 mod csharp;
+pub mod encoding;
 mod other;
 pub mod phrase;
 pub mod probing;
 mod python;
+pub mod seam;
 pub mod syntax;
 pub mod toolchain;
 pub mod tree;

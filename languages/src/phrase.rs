@@ -5,6 +5,8 @@ use crate::tree::{Access, Kind};
 /// Each is one line or part of one, without indentation or ending.
 #[derive(Debug, Clone, Copy)]
 pub enum Phrase<'a> {
+    /// Any class around these whole lines, so that they can be read by themselves.
+    Class(&'a str),
     /// What comes before the parameter list of a function.
     Function {
         name: &'a str,
@@ -39,6 +41,8 @@ pub enum Phrase<'a> {
     },
     /// With no value, one, or several.
     Return(&'a [&'a str]),
+    /// What ends a function that yields.
+    EndOfSequence,
     Break,
     Continue,
     /// The head of a conditional, and of a further arm.
@@ -75,5 +79,5 @@ pub enum Operator {
 
 /// Whether an expression of this kind can stand beside an operator of logic without parentheses.
 pub fn binds_tightly(kind: Kind) -> bool {
-    !matches!(kind, Kind::Logic | Kind::If | Kind::Lambda | Kind::Assign | Kind::Yield)
+    !matches!(kind, Kind::Logic | Kind::If | Kind::Lambda | Kind::Assign | Kind::Update | Kind::Yield)
 }

@@ -7,12 +7,18 @@ use refactor_schemas::advice::Subject;
 use refactor_schemas::code::BlockerKind;
 
 use crate::phrase::{Operator, Phrase};
-use crate::tree::Tree;
+use crate::seam::Obstacle;
+use crate::tree::{Kind, Tree};
 
 pub trait Syntax: Sync {
     /// The encoding that the file declares, else the language's default. The error says what is wrong.
     fn charset(&self, bytes: &[u8]) -> Result<Charset, String>;
     fn parse(&self, text: &str) -> Result<Tree, SyntaxError>;
+    /// Whether blocks have braces and variables of their own, rather than being marked by indentation.
+    fn has_braces(&self) -> bool;
+    /// Whether code and data belong to classes, which declare their members' types and see each other without imports.
+    /// Nothing then runs for being loaded.
+    fn is_all_in_classes(&self) -> bool;
 
     /// Where the import of `module` in the file `importer` leads, among the project's `paths`.
     fn find_module(&self, importer: &str, module: &str, paths: &BTreeSet<String>) -> Found;
@@ -22,6 +28,7 @@ pub trait Syntax: Sync {
 
     /// Names apart by white space. Those from outside the project are qualified; a last `*` matches any ending.
     /// A blocker that depends on the number of arguments ends in `()` for none, or `(_)` for one.
+    /// Where making an object is no plain call, it counts as a call of the class's member `new`.
     fn table(&self, table: Table) -> &'static str;
     fn lists(&self, table: Table, name: &str) -> bool {
         is_listed(self.table(table), name)
@@ -42,6 +49,9 @@ pub trait Syntax: Sync {
     fn type_of(&self, literal: &str) -> Option<&'static str>;
     fn write(&self, phrase: Phrase<'_>) -> String;
     fn wrap(&self, wrap: &crate::wrap::Wrap<'_>) -> String;
+    fn seam(&self, obstacle: Obstacle) -> &'static str;
+    /// Whether an expression of this kind can be negated without parentheses.
+    fn negates_bare(&self, kind: Kind) -> bool;
     fn operator(&self, spelt: &str) -> Option<Operator>;
     /// Whether the name means something else outside the class that it stands in.
     fn is_bound_to_class(&self, name: &str) -> bool;
@@ -116,7 +126,18 @@ pub enum Table {
     Harmless,
     /// Members that mean a blocker on whatever outside object they are called.
     BlockerMember(BlockerKind),
+    /// Calls that touch a file if they are given text, which is then its path.
+    OpensPath,
     Output,
+    /// The word in each definition of a constant, if there is one.
+    ConstantWord,
+    /// Functions, and marks on a parameter, for which the compiler passes how an argument is spelt, or who calls.
+    ToldSpelling,
+    ToldCaller,
+    /// The words that a call of `ListsMembers` needs, to list private constants.
+    PrivateAccess,
+    /// Members that give a number of elements.
+    LengthMembers,
     /// The words that come before the name of a class, where files see each other's classes without imports.
     ClassWords,
     /// The word for the current object, where it is no parameter.

@@ -24,6 +24,8 @@ pub struct Tree {
     pub brackets: HashMap<NodeId, Range<usize>>,
     pub manners: HashSet<(NodeId, Manner)>,
     pub directives: Vec<Directive>,
+    /// The text that each covers, and its name. Outer ones come first.
+    pub namespaces: Vec<(Range<usize>, String)>,
 }
 
 impl Tree {
@@ -70,6 +72,8 @@ pub enum Manner {
     Constructor,
     /// A member that is read like a field. If it has code, its body holds a block for each accessor.
     Property,
+    /// A function that gives a reference to a variable.
+    Refers,
     /// A call that makes an object.
     Builds,
     /// A switch that `break` leaves.

@@ -8,6 +8,8 @@ pub struct Wrap<'a> {
     /// The old function's head, on either side of its name.
     pub head: [&'a str; 2],
     pub parameters: Vec<(Passing, &'a str)>,
+    /// Each parameter as it is written.
+    pub declarations: Vec<&'a str>,
     pub is_async: bool,
     /// Whole lines, without the last one's ending.
     pub documentation: Option<&'a str>,
@@ -20,4 +22,6 @@ pub struct Wrap<'a> {
     /// That of the body, and one level more.
     pub indentation: [&'a str; 2],
     pub ending: &'a str,
+    /// Whether an opening brace has a line of its own.
+    pub opening: bool,
 }

@@ -82,6 +82,17 @@ pub fn complete(all: &Given) -> Result<Settings, Failure> {
     })
 }
 
+/// From now on, source files are read in the encoding that these settings give, if they give one.
+pub fn adopt_encoding(given: &Given) {
+    given.get("encoding").map(typed).iter().for_each(|label| refactor_languages::encoding::choose(label));
+}
+
+/// The same for the project's file. What is wrong with it is reported where its other settings are needed.
+pub fn adopt_project_encoding(root: &Path) {
+    let file = read(&root.join(PROJECT_FILE)).ok().flatten().unwrap_or_default();
+    adopt_encoding(&vocabulary().read_file(PROJECT_FILE, &file).unwrap_or_default());
+}
+
 /// Stores the settings, and returns their digest.
 pub fn freeze(session: &Session, settings: &Settings) -> Result<Digest, Failure> {
     let text = toml::to_string(settings).expect("settings are plain data");
@@ -91,10 +102,12 @@ pub fn freeze(session: &Session, settings: &Settings) -> Result<Digest, Failure>
 /// The settings as they were frozen, whatever has happened to the files since.
 pub fn as_frozen(session: &Session) -> Result<Settings, Failure> {
     let ledger = Ledger(session.entries());
-    match ledger.frozen() {
-        Some(frozen) => complete(&vocabulary().read_file(FROZEN_FILE, &session.kept(&frozen.config)?)?),
-        None => complete(&ledger.opening().map(proposed).unwrap_or_default()),
-    }
+    let all = match ledger.frozen() {
+        Some(frozen) => vocabulary().read_file(FROZEN_FILE, &session.kept(&frozen.config)?)?,
+        None => ledger.opening().map(proposed).unwrap_or_default(),
+    };
+    adopt_encoding(&all);
+    complete(&all)
 }
 
 /// A settings file that is not as it was frozen. A side without contents is a file that does not exist.

@@ -36,6 +36,8 @@ pub struct Settings {
     pub test_dir: String,
     pub interpreter: String,
     pub test_command: String,
+    /// The code page of source files that are not in UTF-8 and cannot declare their own.
+    pub encoding: String,
     pub advisor: Advisor,
     pub resume_window: String,
     pub seed: u32,
@@ -129,6 +131,7 @@ impl Default for Settings {
             test_dir: "tests".into(),
             interpreter: String::new(),
             test_command: String::new(),
+            encoding: String::new(),
             advisor: Advisor::Builtin,
             resume_window: "1h".into(),
             seed: 0,
@@ -286,6 +289,10 @@ impl Vocabulary {
         let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
         if settings.test_dir.is_empty() || !Path::new(&settings.test_dir).components().all(stays_inside) {
             return Err("`test_dir` must be a folder inside the project, such as `tests`.".into());
+        }
+        let code_page = encoding_rs::Encoding::for_label(settings.encoding.as_bytes());
+        if !settings.encoding.is_empty() && code_page.is_none_or(|it| it.output_encoding() != it) {
+            return Err(format!("`encoding` must be a code page, such as `windows-1252`, and is {value}."));
         }
         if settings.stages.is_empty() {
             return Err("`stages` must have at least one stage.".into());

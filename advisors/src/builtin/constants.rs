@@ -1,6 +1,6 @@
 //! Evidence for the name of a constant.
 
-use refactor_engine::{File, Kind, Node, Project, Purpose, Role, Table, constants, words_of};
+use refactor_engine::{Kind, Node, Project, Purpose, Role, Table, constants, words_of};
 
 use super::english::{has, noun_phrase, singular, telling};
 use super::{Idea, idea};
@@ -60,12 +60,6 @@ pub fn ideas<'p>(project: &'p Project, literal: Node<'p>) -> Vec<Idea> {
         _ => vec![unit(literal), status(literal), commented(literal), by_purpose(project, literal)],
     };
     ideas.into_iter().flatten().collect()
-}
-
-/// A name as private as all the file's constants are.
-pub fn style(file: &File) -> &str {
-    let mut names = constants(file).map(|constant| constant.name.text());
-    names.next().filter(|_| names.all(|name| file.syntax.is_private(name))).unwrap_or_default()
 }
 
 /// The file's constant of this value whose name is about the same thing, with the evidence.
@@ -145,7 +139,7 @@ fn by_purpose<'p>(project: &'p Project, literal: Node<'p>) -> Option<Idea> {
         Purpose::Default(parameter) => {
             idea(format!("default {}", subject(parameter)?), format!("it is the default of `{}`", parameter.name()))
         }
-        Purpose::Stored(field) if literal.function()?.is_in(Table::Constructor) => {
+        Purpose::Stored(field) if literal.function()?.is_constructor() => {
             idea(format!("default {}", subject(field)?), format!("`{}` starts with it", field.text()))
         }
         Purpose::Argument { call } if project.calls(call, Table::Round) => {
@@ -169,7 +163,7 @@ fn by_purpose<'p>(project: &'p Project, literal: Node<'p>) -> Option<Idea> {
 
 /// What the branch then does tells a bound from a threshold, and what a code stands for.
 fn compared<'p>(project: &'p Project, literal: Node<'p>, with: Node<'p>, operator: &str) -> Option<Idea> {
-    let counted = with.positional().next().filter(|_| project.calls(with, Table::Length));
+    let counted = project.counted_by(with);
     let size = |whole: Node| {
         singular(whole.name()).map(|one| format!("{one} count")).or(subject(whole).map(|it| format!("{it} length")))
     };

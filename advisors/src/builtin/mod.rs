@@ -5,7 +5,7 @@ mod english;
 mod pieces;
 mod variables;
 
-use refactor_engine::{Node, Project, Table, check, says_nothing};
+use refactor_engine::{Node, Project, Table, check, constant_style, says_nothing};
 use refactor_schemas::advice::{NameQuestion, Subject, Suggestion};
 use refactor_schemas::code::Refactoring;
 
@@ -55,7 +55,7 @@ fn suggest<'p>(project: &'p Project, question: &NameQuestion, node: Node<'p>) ->
     let (subject, at, syntax) = (question.subject, &question.at, node.file.syntax);
     let (ideas, like) = match subject {
         Subject::Dependency | Subject::Lines => return pieces::suggest(project, question, node),
-        Subject::Constant => (constants::ideas(project, node), constants::style(node.file)),
+        Subject::Constant => (constants::ideas(project, node), constant_style(project, node.file)),
         Subject::Function => (variables::function_ideas(node.parent()), node.text()),
         _ => (variables::ideas(project, node.binding()?), ""),
     };

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use refactor_engine::{Binding, File, Kind, Node, Project, Purpose, Role, Table, says_nothing, spelt_out, words_of};
+use refactor_engine::{
+    Binding, File, Kind, Manner, Node, Passing, Project, Purpose, Role, Table, says_nothing, spelt_out, words_of,
+};
+use refactor_schemas::advice::Subject;
 
 use super::english::{has, noun_phrase, plural, product, singular, telling};
 use super::{Idea, idea};
@@ -64,7 +67,14 @@ fn agreed(mut ideas: impl Iterator<Item = Option<Idea>>) -> Option<Idea> {
 
 fn respelt(named: Node) -> Option<Idea> {
     let name = named.name();
-    idea(telling(name).filter(|_| name.contains(char::is_uppercase))?, "the same words, spelt by the convention")
+    let subject = if named.is_definition() { Subject::Function } else { Subject::Parameter };
+    let words = telling(name).filter(|_| !named.file.syntax.follows_convention(subject, name))?;
+    idea(words, "the same words, spelt by the convention")
+}
+
+/// Whether it is spelt as what varies is, and not as a constant or a class.
+fn is_ordinary(near: Node, name: &str) -> bool {
+    [Subject::Function, Subject::Parameter].into_iter().any(|it| near.file.syntax.follows_convention(it, name))
 }
 
 /// Whether the new value is made from the old one.
@@ -78,8 +88,9 @@ fn source<'p>(project: &'p Project, write: Node<'p>) -> Option<Idea> {
     let shown = value.child(Role::Callee).map_or(value.text(), Node::text);
     let words = match value.kind() {
         Kind::Member if write.binding()?.mentions().any(|it| it.call().is_some()) => None,
-        Kind::Call if project.calls(value, Table::Length) && write.binding()?.writes().count() > 1 => None,
-        Kind::Member => telling(value.name()).filter(|_| !value.name().contains(char::is_uppercase)),
+        _ if project.counted_by(value).is_some() && write.binding()?.writes().count() > 1 => None,
+        Kind::Member if let Some(counted) = project.counted_by(value) => size(counted),
+        Kind::Member => telling(value.name()).filter(|_| is_ordinary(value, value.name())),
         Kind::Index => match value.child(Role::Key).filter(|key| key.kind() != Kind::Slice)? {
             key if key.kind() == Kind::Text => noun_phrase(key.content()),
             key if key.kind() == Kind::Number => None,
@@ -103,16 +114,21 @@ fn source<'p>(project: &'p Project, write: Node<'p>) -> Option<Idea> {
 fn result<'p>(project: &'p Project, call: Node<'p>) -> Option<String> {
     let (called, first) = (call.child(Role::Callee)?.name(), call.positional().next());
     let bare = called.trim_start_matches('_');
-    let is_class = bare.starts_with(char::is_uppercase) && bare.contains(char::is_lowercase);
+    let looks_like_class = bare.starts_with(char::is_uppercase) && bare.contains(char::is_lowercase);
+    let is_class = call.is(Manner::Builds) || looks_like_class && !is_ordinary(call, bare);
     match first {
-        Some(counted) if project.calls(call, Table::Length) => {
-            let count = singular(counted.topic()).map(|one| format!("{one} count"));
-            count.or(telling(counted.name()).map(|whole| format!("{whole} length")))
-        }
+        _ if let Some(counted) = project.counted_by(call) => size(counted),
         Some(key) if has("get pop", called) && key.kind() == Kind::Text => noun_phrase(key.content()),
-        _ if is_class => telling(called).filter(|_| !has("Decimal Fraction OrderedDict", called)),
+        _ if is_class => {
+            telling(called).filter(|_| !has("DateTime Decimal Dictionary Fraction HashSet OrderedDict", called))
+        }
         _ => product(called),
     }
+}
+
+fn size(counted: Node) -> Option<String> {
+    let count = singular(counted.topic()).map(|one| format!("{one} count"));
+    count.or(telling(counted.name()).map(|whole| format!("{whole} length")))
 }
 
 /// The variable of a loop, alone or as one of several.
@@ -139,7 +155,8 @@ fn element<'p>(project: &'p Project, write: Node<'p>) -> Option<Idea> {
     let called = collection.child(Role::Callee);
     let whole = called.and_then(|callee| callee.child(Role::Object)).and_then(|object| telling(object.topic()));
     let is_lines = called.is_some_and(|it| {
-        it.name().ends_with("lines") || it.name() == "split" && first.is_some_and(|it| it.content() == "\\n")
+        it.name().to_lowercase().ends_with("lines")
+            || it.name() == "split" && first.is_some_and(|it| it.content() == "\\n")
     });
     let is_part = collection.kind() == Kind::Index
         && collection.child(Role::Key).is_some_and(|it| !matches!(it.kind(), Kind::Slice | Kind::Text));
@@ -177,7 +194,7 @@ fn passed_on<'p>(project: &'p Project, read: Node<'p>) -> Option<Idea> {
 
 fn passed_by_callers<'p>(project: &'p Project, parameter: Node<'p>) -> Option<Idea> {
     let function = parameter.parent();
-    let name = function.class().filter(|_| function.is_in(Table::Constructor)).unwrap_or(function).name();
+    let name = function.class().filter(|_| function.is_constructor()).unwrap_or(function).name();
     let callees = project.mentioning(name).into_iter().filter(|file| !file.is_test).flat_map(|file| file.named(name));
     let arguments = callees.filter_map(|it| it.expression().call()).flat_map(|call| call.all(Role::Argument));
     let values = arguments.map(|it| it.child(Role::Value).filter(|_| it.kind() == Kind::Keyword).unwrap_or(it));
@@ -188,9 +205,9 @@ fn passed_by_callers<'p>(project: &'p Project, parameter: Node<'p>) -> Option<Id
         let is_receiver = it
             .binding()
             .and_then(Binding::parameter)
-            .is_some_and(|it| it.parent().class().is_some() && it.parent().parameters().next() == Some(it));
+            .is_some_and(|it| matches!(it.passing(), Some(Passing::Receiver | Passing::ClassReceiver)));
         idea(
-            noun_phrase(name).filter(|_| !is_receiver && !name.contains(char::is_uppercase))?,
+            noun_phrase(name).filter(|_| !is_receiver && is_ordinary(it, name))?,
             format!("callers pass `{}`", it.text()),
         )
     };

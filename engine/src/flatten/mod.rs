@@ -1,5 +1,8 @@
 //! Turning nested conditionals into guard clauses, by small rewrites that each keep the order of evaluation.
 
+mod braces;
+mod branch;
+mod exit;
 mod negation;
 mod rewrites;
 
@@ -7,10 +10,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use refactor_languages::language_of;
+use refactor_languages::phrase::Phrase;
 use refactor_languages::tree::{Kind, Role};
 use refactor_schemas::code::Remark;
 use rewrites::Rewriter;
 
+use self::braces::Style;
+use self::negation::Opposites;
 use crate::batch::{Edit, Plan};
 use crate::file::File;
 use crate::node::Node;
@@ -65,11 +71,29 @@ fn flatten<'p>(project: &'p Project, conditional: Node<'p>) -> Result<Flattening
     if let Some(declaration) = conditional.descendants().find(|it| it.kind() == Kind::Declare) {
         return Err(declaration.remark("a declaration has to stay above the code that it is about"));
     }
-    let (file, top) = (conditional.file, conditional.top_statement());
-    let part = file.line_span(top.line()).start..file.line_span(top.last_line_with_comments()).end;
-    let (old, lines) = (&file.text()[part.clone()], conditional.line()..=conditional.last_line_with_comments());
-    let zone = file.span_of(&lines).start - part.start..file.span_of(&lines).end - part.start;
-    let rewriter = Rewriter::for_file(project, file);
+    let (file, has_braces) = (conditional.file, conditional.file.syntax.has_braces());
+    let member = conditional.ancestors().find(|it| has_braces && it.is_statement() && it.class().is_some());
+    let top = member.unwrap_or(conditional.top_statement());
+    if let Some(label) = top.descendants().find(|it| it.kind() == Kind::Goto) {
+        return Err(label.remark("with labels in the function, its lines do not show the order in which they run"));
+    }
+    let scope = member.map_or(0..file.text().len(), Node::span);
+    if let Some(directive) = file.tree.directives.iter().find(|it| it.selects && scope.contains(&it.span.start)) {
+        let reason = "parts of this function are compiled only at times".into();
+        return Err(Remark { path: file.path.clone(), line: file.line_of(directive.span.start), reason });
+    }
+    // Only the member is read again after each rewrite, inside a class of its own.
+    let frame = member.map(|_| file.write(Phrase::Class("\0"))).unwrap_or_default();
+    let frame: [&str; 2] = frame.split_once('\0').unwrap_or_default().into();
+    let part = match member {
+        None if has_braces => 0..file.text().len(),
+        _ => file.line_span(top.line()).start..file.line_span(top.last_line_with_comments()).end,
+    };
+    let old = &[frame[0], &file.text()[part.clone()], frame[1]].concat();
+    let lines = file.span_of(&(conditional.line()..=conditional.last_line_with_comments()));
+    let zone = lines.start - part.start + frame[0].len()..lines.end - part.start + frame[0].len();
+    let (opposites, style) = (Opposites::new(project, top), has_braces.then(|| Style::of(file)));
+    let rewriter = Rewriter { joins_first: false, opposites: &opposites, width: file.width(), style };
     let attempt = |joins_first| rewritten(file, old, zone.clone(), Rewriter { joins_first, ..rewriter });
     let indentation = |text: &str| text.lines().map(|line| line.len() - line.trim_start().len()).sum::<usize>();
     let (before, attempts) = (depth(conditional), [false, true].into_iter().filter_map(attempt).collect::<Vec<_>>());
@@ -77,33 +101,42 @@ fn flatten<'p>(project: &'p Project, conditional: Node<'p>) -> Result<Flattening
     let Some((new, after)) = flatter.or(attempts.iter().find(|(_, after)| *after < before)) else {
         return Err(conditional.remark(match before {
             1 => "no guard clause would make this flatter: nothing is nested in it",
+            _ if has_braces => {
+                "no guard clause would make this flatter: work follows its branches, or its variables, comments or \
+                 kinds of condition stand in the way"
+            }
             _ => "no guard clause would make this flatter: work follows its branches, or comments stand in the way",
         }));
     };
     let kept = old[zone.end..].bytes().rev().zip(new[zone.start..].bytes().rev()).take_while(|(a, b)| a == b).count();
     let kept = (0..=kept).rev().find(|kept| old.is_char_boundary(old.len() - kept)).unwrap_or(0);
-    let edit = (part.start + zone.start..part.end - kept, new[zone.start..new.len() - kept].to_owned());
+    let edit = (lines.start..part.end + frame[1].len() - kept, new[zone.start..new.len() - kept].to_owned());
     Ok(Flattening { conditional, last_line: conditional.last_line(), depths: [before, *after], edit })
 }
 
 /// The text once no rewrite fits any conditional in the zone, outermost first, and the depth of the zone then.
 fn rewritten(like: &File, text: &str, mut zone: Range<usize>, rewriter: Rewriter) -> Option<(String, usize)> {
-    let (language, mut text) = (language_of(&like.path)?, text.to_owned());
+    let language = language_of(&like.path)?;
+    let parse = |text: String| File::parse(&like.path, language, Arc::new(Source::of_text(text))).ok();
+    let mut file = parse(text.into())?;
     for round in 0..MOST_REWRITES {
-        let file = File::parse(&like.path, language, Arc::new(Source::of_text(text.clone()))).ok()?;
         let inside = || file.root().descendants().filter(|it| is_conditional(*it) && zone.contains(&it.span().start));
         let function = inside().next()?.function();
         let arms = inside()
             .filter(|it| it.function() == function)
             .flat_map(|it| [it].into_iter().chain(it.all(Role::Otherwise)));
         let first = inside().next().filter(|_| round == 0);
-        let Some((span, with)) =
-            arms.filter(|it| it.kind() == Kind::If).find_map(|arm| rewriter.rewrite(arm, Some(arm) == first))
-        else {
-            return Some((text, inside().map(depth).max().unwrap_or(0)));
+        let tried = |arm| {
+            let edit = rewriter.rewrite(arm, Some(arm) == first)?;
+            let next = parse(spliced(file.text(), 0..file.text().len(), std::slice::from_ref(&edit)));
+            let is_whole = |next: &File| rewriter.style.is_none() || braces::keeps_remarks(&file, next, &edit.0);
+            next.as_ref().is_none_or(is_whole).then_some((edit, next))
+        };
+        let Some(((span, with), next)) = arms.filter(|it| it.kind() == Kind::If).find_map(tried) else {
+            return Some((file.text().into(), inside().map(depth).max().unwrap_or(0)));
         };
         zone.end = zone.end.max(span.end) + with.len() - span.len();
-        text = spliced(&text, 0..text.len(), &[(span, with)]);
+        file = next?;
     }
     None
 }

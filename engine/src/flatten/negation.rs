@@ -1,5 +1,7 @@
 //! The opposite of a condition, as plainly as it can be said without assuming anything about its values.
 
+use std::collections::HashSet;
+
 use refactor_languages::phrase::{Operator, Phrase, binds_tightly};
 use refactor_languages::syntax::Table;
 use refactor_languages::tree::{Kind, Role};
@@ -8,8 +10,43 @@ use crate::file::File;
 use crate::node::Node;
 use crate::project::Project;
 
+/// What is known of a file's conditions. They go by their text, which stays as lines move.
+#[derive(Default)]
+pub struct Opposites {
+    flips_equality: bool,
+    /// Comparisons that, by the types of their operands, the opposite operator negates.
+    flipping: HashSet<String>,
+    /// Conditions, and parts of them, whose own types say when they hold.
+    odd: HashSet<String>,
+}
+
+impl Opposites {
+    pub fn new(project: &Project, code: Node) -> Self {
+        if code.file.syntax.is_all_in_classes() {
+            return Self::default();
+        }
+        Self { flips_equality: equality_has_opposite(project, code.file), ..Self::default() }
+    }
+
+    pub fn is_truth(&self, condition: Node) -> bool {
+        !condition.descendants().any(|part| self.odd.contains(part.text()))
+    }
+
+    pub fn of(&self, condition: Node) -> Option<String> {
+        let (file, outer) = (condition.file, outer_text(condition));
+        let is_one_line = file.line_of(condition.outer_span().start) == file.line_of(condition.outer_span().end);
+        self.is_truth(condition).then(|| match opposite(condition, self).filter(|_| is_one_line) {
+            Some(opposite) => opposite,
+            None if file.syntax.negates_bare(condition.kind()) || outer != condition.text() => {
+                file.write(Phrase::Not(outer))
+            }
+            None => file.write(Phrase::Not(&format!("({outer})"))),
+        })
+    }
+}
+
 /// Whether no class of the project can make "unequal" something else than "not equal".
-pub fn equality_has_opposite(project: &Project, file: &File) -> bool {
+fn equality_has_opposite(project: &Project, file: &File) -> bool {
     let defined = |table| {
         let name = file.syntax.table(table);
         project.mentioning(name).into_iter().flat_map(|it| it.named(name)).filter(|it| it.is_write())
@@ -21,16 +58,6 @@ pub fn equality_has_opposite(project: &Project, file: &File) -> bool {
     defined(Table::Inequality).next().is_none() && !defined(Table::Equality).any(has_base)
 }
 
-pub fn negated(condition: Node, flips_equality: bool) -> String {
-    let (file, outer) = (condition.file, outer_text(condition));
-    let is_one_line = condition.file.line_of(condition.outer_span().start) == file.line_of(condition.outer_span().end);
-    match opposite(condition, flips_equality).filter(|_| is_one_line) {
-        Some(opposite) => opposite,
-        None if binds_tightly(condition.kind()) || outer != condition.text() => file.write(Phrase::Not(outer)),
-        None => file.write(Phrase::Not(&format!("({outer})"))),
-    }
-}
-
 pub fn outer_text(node: Node<'_>) -> &str {
     &node.file.text()[node.outer_span()]
 }
@@ -40,7 +67,7 @@ pub fn operator(node: Node) -> Option<Operator> {
 }
 
 /// None where that takes a `not`.
-fn opposite(condition: Node, flips_equality: bool) -> Option<String> {
+fn opposite(condition: Node, known: &Opposites) -> Option<String> {
     let (file, parts) = (condition.file, condition.children().collect::<Vec<_>>());
     let (left, sign, right) = match (condition.kind(), &parts[..]) {
         (Kind::Not, &[operand]) if !matches!(operand.kind(), Kind::Assign | Kind::Yield) => {
@@ -53,7 +80,7 @@ fn opposite(condition: Node, flips_equality: bool) -> Option<String> {
     let operand = |part: Node| {
         let core = if part.kind() == Kind::Not { part.children().next()? } else { part };
         let is_alike = core == part && operator(part) == operator(condition);
-        opposite(part, flips_equality).filter(|_| binds_tightly(core.kind()) || is_alike)
+        opposite(part, known).filter(|_| binds_tightly(core.kind()) || is_alike)
     };
     let is_whole_number = |part: Node| {
         let is_length = part
@@ -65,7 +92,8 @@ fn opposite(condition: Node, flips_equality: bool) -> Option<String> {
         Operator::And => return Some(file.write(Phrase::Or(&operand(left)?, &operand(right)?))),
         Operator::Or => return Some(file.write(Phrase::And(&operand(left)?, &operand(right)?))),
         Operator::Exact => true,
-        Operator::Equality => flips_equality,
+        _ if known.flipping.contains(condition.text()) => true,
+        Operator::Equality => known.flips_equality,
         Operator::Order => is_whole_number(left) && is_whole_number(right),
     };
     flips.then(|| format!("{} {} {}", outer_text(left), file.write(Phrase::Opposite(sign.text())), outer_text(right)))

@@ -168,6 +168,7 @@ impl Host for Services {
     }
 
     fn syntax_error(&self, file: &Path) -> Option<String> {
+        refactor_schemas::settings::project_root(file).into_iter().for_each(crate::config::adopt_project_encoding);
         refactor_engine::syntax_error(&file.to_string_lossy(), fs::read(file).ok()?).map(|remark| remark.to_string())
     }
 

@@ -106,6 +106,7 @@ impl Context {
         let given = elsewhere.unwrap_or(Path::new("."));
         let folder = given.canonicalize().map_err(|error| Failure::io("enter", given, &error))?;
         let root = project_root(&folder).unwrap_or(&folder).to_owned();
+        config::adopt_project_encoding(&root);
         let program = elsewhere.map_or("refactor".into(), |path| {
             format!("refactor -C {}", shlex::try_quote(&path.to_string_lossy()).unwrap_or_default())
         });
@@ -153,5 +154,5 @@ fn overrides(context: &Context, pairs: &[(String, String)]) -> Result<Given, Fai
         }
         Ok((key.clone(), vocabulary.read_value(key, text)?))
     };
-    pairs.iter().map(read).collect()
+    pairs.iter().map(read).collect::<Result<_, _>>().inspect(config::adopt_encoding)
 }

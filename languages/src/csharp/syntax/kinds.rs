@@ -152,6 +152,7 @@ pub fn manners_of(raw: Raw, kind: Kind, text: &str) -> Vec<Manner> {
         (Manner::Constructor, is("constructor_declaration")),
         (Manner::Property, is("property_declaration indexer_declaration event_declaration")),
         (Manner::Builds, is("object_creation_expression implicit_object_creation_expression")),
+        (Manner::Refers, kind == Kind::Function && has(raw, "ref_type")),
         (Manner::Breakable, is("switch_statement")),
         (Manner::Scoped, is("local_declaration_statement") && has(raw, "using")),
         (

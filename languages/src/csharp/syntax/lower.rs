@@ -101,6 +101,8 @@ impl Lowering<'_> {
             }
             ("using_directive", _) => self.import(item, &children),
             ("namespace_declaration" | "file_scoped_namespace_declaration", _) => {
+                let name = raw.child_by_field_name("name").map_or("", |it| &self.text[it.byte_range()]);
+                self.tree.namespaces.push((raw.byte_range(), name.into()));
                 let inside = raw.child_by_field_name("body").map_or(children, self::children);
                 inside.into_iter().filter(|it| it.0 != "name").map(|(_, raw)| Item { raw, ..item }).collect()
             }

@@ -4,23 +4,32 @@ mod kinds;
 mod literals;
 mod lower;
 mod phrases;
+mod seams;
 mod tables;
 mod wrap;
 
 use std::collections::BTreeSet;
 
-use encoding_rs::UTF_8;
+use encoding_rs::{Encoding, UTF_8};
 use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToUpperCamelCase};
 use refactor_schemas::advice::Subject;
 
 use super::CSharp;
 use crate::phrase::{Operator, Phrase};
+use crate::seam::Obstacle;
 use crate::syntax::{Charset, Companion, Found, Syntax, SyntaxError, Table, is_listed, parse_with};
-use crate::tree::Tree;
+use crate::tree::{Kind, Tree};
 
 impl Syntax for CSharp {
-    fn charset(&self, _: &[u8]) -> Result<Charset, String> {
-        Ok(Charset { encoding: UTF_8, highest: char::MAX })
+    /// Like the compiler, which falls back on a code page only for what is no UTF-8.
+    fn charset(&self, bytes: &[u8]) -> Result<Charset, String> {
+        if Encoding::for_bom(bytes).is_some_and(|(marked, _)| marked != UTF_8) {
+            return Err("it is in UTF-16, and has to be saved as UTF-8 first".into());
+        }
+        let encoding = if str::from_utf8(bytes).is_ok() { Some(UTF_8) } else { crate::encoding::chosen() };
+        let unknown = "it is not in UTF-8, so name its code page with the `encoding` setting, as in \
+            encoding = \"windows-1252\" in refactor.toml";
+        Ok(Charset { encoding: encoding.ok_or(unknown)?, highest: char::MAX })
     }
 
     fn parse(&self, text: &str) -> Result<Tree, SyntaxError> {
@@ -32,6 +41,14 @@ impl Syntax for CSharp {
             return Err(SyntaxError { offset, reason: "invalid syntax" });
         }
         Ok(lower::lower(root, text))
+    }
+
+    fn has_braces(&self) -> bool {
+        true
+    }
+
+    fn is_all_in_classes(&self) -> bool {
+        true
     }
 
     fn find_module(&self, _: &str, _: &str, _: &BTreeSet<String>) -> Found {
@@ -93,7 +110,9 @@ impl Syntax for CSharp {
 
     fn define_constant(&self, name: &str, literal: &str, like: &str) -> String {
         let access = if like.starts_with("const ") { "" } else { "private " };
-        format!("{access}const {} {name} = {literal};", literals::type_of(literal).unwrap_or("object"))
+        // The compiler would warn of the path that a constant switch leaves unused.
+        let kind = if matches!(literal, "true" | "false") { "static readonly" } else { "const" };
+        format!("{access}{kind} {} {name} = {literal};", literals::type_of(literal).unwrap_or("object"))
     }
 
     fn type_of(&self, literal: &str) -> Option<&'static str> {
@@ -106,6 +125,14 @@ impl Syntax for CSharp {
 
     fn wrap(&self, wrap: &crate::wrap::Wrap<'_>) -> String {
         wrap::write(wrap)
+    }
+
+    fn seam(&self, obstacle: Obstacle) -> &'static str {
+        seams::smallest(obstacle)
+    }
+
+    fn negates_bare(&self, kind: Kind) -> bool {
+        matches!(kind, Kind::Name(_) | Kind::Member | Kind::Call | Kind::Index | Kind::Flag | Kind::Not | Kind::Await)
     }
 
     fn operator(&self, spelt: &str) -> Option<Operator> {

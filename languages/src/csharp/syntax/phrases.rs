@@ -9,6 +9,7 @@ pub fn write(phrase: Phrase<'_>) -> String {
     let tuple =
         |parts: &[&str]| if let [only] = parts { (*only).to_owned() } else { format!("({})", parts.join(", ")) };
     match phrase {
+        Phrase::Class(members) => format!("class Any {{\n{members}\n}}"),
         Phrase::Function { name, is_async } => {
             format!("private {} {name}", if is_async { "async Task" } else { "void" })
         }
@@ -22,6 +23,7 @@ pub fn write(phrase: Phrase<'_>) -> String {
         Phrase::Assign { targets, value } => format!("{} = {value};", tuple(targets)),
         Phrase::Return([]) => "return;".into(),
         Phrase::Return(values) => format!("return {};", tuple(values)),
+        Phrase::EndOfSequence => "yield break;".into(),
         Phrase::Break => "break;".into(),
         Phrase::Continue => "continue;".into(),
         Phrase::If(condition) => format!("if ({condition})"),

@@ -32,13 +32,13 @@ pub fn unqualified(name: &str) -> &str {
 pub fn table(table: Table) -> &'static str {
     match table {
         Table::Blocker(Clock) => {
-            "DateTime.Now DateTime.UtcNow DateTime.Today DateTimeOffset.Now DateTimeOffset.UtcNow Stopwatch
+            "DateTime.Now DateTime.UtcNow DateTime.Today DateTimeOffset.Now DateTimeOffset.UtcNow Stopwatch.new
             Stopwatch.StartNew Stopwatch.GetTimestamp Environment.TickCount Environment.TickCount64 Thread.Sleep
-            Task.Delay TimeProvider.System Timer"
+            Task.Delay TimeProvider.System Timer.new"
         }
         Table::Blocker(Randomness) => {
-            "Random Random.Shared Guid.NewGuid RandomNumberGenerator.* RNGCryptoServiceProvider Path.GetRandomFileName
-            Membership.GeneratePassword"
+            "Random.new Random.Shared Guid.NewGuid RandomNumberGenerator.* RNGCryptoServiceProvider.new
+            Path.GetRandomFileName Membership.GeneratePassword"
         }
         Table::Blocker(Environment) => {
             "Environment.Get* Environment.Set* Environment.Expand* Environment.MachineName Environment.User*
@@ -48,28 +48,34 @@ pub fn table(table: Table) -> &'static str {
             HostingEnvironment.* OperationContext.Current FormsAuthentication.* AppDomain.CurrentDomain
             AppContext.BaseDirectory Console.Read* Console.In Registry.* Thread.CurrentPrincipal
             WindowsIdentity.GetCurrent CultureInfo.Current* TimeZoneInfo.Local TimeZone.CurrentTimeZone Dns.GetHostName
-            MessageBox.Show"
+            MessageBox.Show Request Response Session User.Identity User.IsInRole HttpContext.Request
+            HttpContext.Response HttpContext.Session HttpContext.User"
         }
         Table::Blocker(Files) => {
-            "File.* Directory.* FileStream FileInfo DirectoryInfo DriveInfo FileSystemWatcher Path.GetTemp* ZipFile.*
-            EventLog EventLog.*"
+            "File.* Directory.* FileStream.new FileInfo.new DirectoryInfo.new DriveInfo.new FileSystemWatcher.new
+            Path.GetTemp* ZipFile.* EventLog.*"
         }
         Table::Blocker(Network) => {
-            "HttpClient WebClient SmtpClient WebRequest.Create* HttpWebRequest.Create* FtpWebRequest.Create TcpClient
-            TcpListener UdpClient Socket HttpListener Dns.* Ping RestClient ChannelFactory MessageQueue MessageQueue.*
-            DirectoryEntry DirectorySearcher"
+            "HttpClient.new WebClient.new SmtpClient.new WebRequest.Create* HttpWebRequest.Create* FtpWebRequest.Create
+            TcpClient.new TcpListener.new UdpClient.new Socket.new HttpListener.new Dns.* Ping.new RestClient.new
+            ChannelFactory.new MessageQueue.* DirectoryEntry.new DirectorySearcher.new"
         }
         Table::Blocker(Database) => {
-            "SqlConnection SqlDataAdapter SqlBulkCopy OleDbConnection OleDbDataAdapter OdbcConnection OdbcDataAdapter
-            OracleConnection MySqlConnection NpgsqlConnection SQLiteConnection SqliteConnection SqlCeConnection
-            DbProviderFactories.GetFactory DatabaseFactory.CreateDatabase TransactionScope DbContext IdentityDbContext
-            ObjectContext DataContext MongoClient ConnectionMultiplexer.Connect Membership.* Roles.*"
+            "SqlConnection.new SqlDataAdapter.new SqlBulkCopy.new OleDbConnection.new OleDbDataAdapter.new
+            OdbcConnection.new OdbcDataAdapter.new OracleConnection.new MySqlConnection.new NpgsqlConnection.new
+            SQLiteConnection.new SqliteConnection.new SqlCeConnection.new DbProviderFactories.GetFactory
+            DatabaseFactory.CreateDatabase TransactionScope.new DbContext.new IdentityDbContext.new ObjectContext.new
+            DataContext.new MongoClient.new ConnectionMultiplexer.Connect Membership.* Roles.*"
         }
         Table::Blocker(Process) => {
-            "Process Process.Start Process.Get* Environment.Exit Environment.FailFast Application.Exit Thread
-            ThreadPool.QueueUserWorkItem BackgroundWorker"
+            "Process.new Process.Start Process.Get* Environment.Exit Environment.FailFast Application.Exit Thread.new
+            ThreadPool.QueueUserWorkItem BackgroundWorker.new"
         }
-        Table::Harmless => "Random(_)",
+        Table::Harmless => "Random.new(_)",
+        Table::OpensPath => {
+            "StreamReader.new StreamWriter.new XDocument.Load XElement.Load XmlReader.Create XmlWriter.Create
+            XmlTextReader.new XmlTextWriter.new XPathDocument.new"
+        }
         Table::BlockerMember(Database) => {
             "ExecuteNonQuery* ExecuteReader* ExecuteScalar* ExecuteXmlReader* ExecuteDataSet SaveChanges* SubmitChanges
             ExecuteSql* SqlQuery FromSql* BeginTransaction*"
@@ -78,6 +84,14 @@ pub fn table(table: Table) -> &'static str {
         Table::BlockerMember(Environment) => "MapPath",
         Table::Output => "Console.Write Console.WriteLine Console.Error.Write Console.Error.WriteLine",
         Table::ClassWords => "class struct interface enum record",
+        Table::ConstantWord => "const",
+        Table::ToldSpelling => "CallerArgumentExpression ThrowIf*",
+        Table::ToldCaller => "CallerMemberName",
+        Table::CountsFrames => "GetCurrentMethod StackFrame StackTrace",
+        Table::ListsMembers => "GetFields GetMembers",
+        Table::PrivateAccess => "NonPublic Static",
+        Table::ProtocolMembers => "Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString",
+        Table::LengthMembers => "Count Length",
         Table::Receiver => "this",
         Table::Super => "base",
         Table::Mutators => {

@@ -3,6 +3,7 @@
 mod lower;
 mod modules;
 mod phrases;
+mod seams;
 mod tables;
 mod validity;
 mod wrap;
@@ -14,9 +15,10 @@ use heck::{ToShoutySnakeCase, ToSnakeCase};
 use refactor_schemas::advice::Subject;
 
 use super::Python;
-use crate::phrase::{Operator, Phrase};
+use crate::phrase::{Operator, Phrase, binds_tightly};
+use crate::seam::Obstacle;
 use crate::syntax::{Charset, Companion, Found, Syntax, SyntaxError, Table, parse_with};
-use crate::tree::Tree;
+use crate::tree::{Kind, Tree};
 
 impl Syntax for Python {
     fn charset(&self, bytes: &[u8]) -> Result<Charset, String> {
@@ -41,6 +43,14 @@ impl Syntax for Python {
         let parsed = parse_with(&tree_sitter_python::LANGUAGE.into(), text);
         validity::check(parsed.root_node(), text)?;
         Ok(lower::lower(parsed.root_node(), text))
+    }
+
+    fn has_braces(&self) -> bool {
+        false
+    }
+
+    fn is_all_in_classes(&self) -> bool {
+        false
     }
 
     fn find_module(&self, importer: &str, module: &str, paths: &BTreeSet<String>) -> Found {
@@ -116,6 +126,14 @@ impl Syntax for Python {
 
     fn wrap(&self, wrap: &crate::wrap::Wrap<'_>) -> String {
         wrap::write(wrap)
+    }
+
+    fn seam(&self, obstacle: Obstacle) -> &'static str {
+        seams::smallest(obstacle)
+    }
+
+    fn negates_bare(&self, kind: Kind) -> bool {
+        binds_tightly(kind)
     }
 
     fn operator(&self, spelt: &str) -> Option<Operator> {

@@ -13,6 +13,7 @@ const OPPOSITES: [(&str, &str, Operator); 5] = [
 
 pub fn write(phrase: Phrase<'_>) -> String {
     match phrase {
+        Phrase::Class(members) => format!("class Any:\n{members}"),
         Phrase::Function { name, is_async } => format!("{}def {name}", if is_async { "async " } else { "" }),
         Phrase::Returning { annotation } => annotation.map_or(":".into(), |annotation| format!(" -> {annotation}:")),
         Phrase::Parameter { name, annotation } => annotation.map_or(name.into(), |it| format!("{name}: {it}")),
@@ -26,7 +27,7 @@ pub fn write(phrase: Phrase<'_>) -> String {
         Phrase::Awaiting => "await ".into(),
         Phrase::Delegating => "yield from ".into(),
         Phrase::Assign { targets, value } => format!("{} = {value}", targets.join(", ")),
-        Phrase::Return([]) => "return".into(),
+        Phrase::Return([]) | Phrase::EndOfSequence => "return".into(),
         Phrase::Return(values) => format!("return {}", values.join(", ")),
         Phrase::Break => "break".into(),
         Phrase::Continue => "continue".into(),

@@ -1,5 +1,7 @@
 //! Giving a literal a name.
 
+mod member;
+
 use refactor_languages::syntax::Table;
 use refactor_languages::tree::{Kind, Role};
 use refactor_schemas::advice::Subject;
@@ -13,7 +15,10 @@ use crate::project::Project;
 use crate::rename::{capture, globals, reflection};
 use crate::source::is_word_part;
 
-/// A name that the top level of a file sets once, spelt as constants are.
+/// How many files tell how a project spells its constants.
+const STYLE_SAMPLE: usize = 9;
+
+/// One that is declared so, or else a name that the top level of a file sets once, spelt as constants are.
 #[derive(Clone, Copy)]
 pub struct Constant<'p> {
     pub name: Node<'p>,
@@ -21,7 +26,26 @@ pub struct Constant<'p> {
 }
 
 pub fn constants(file: &File) -> impl Iterator<Item = Constant<'_>> {
-    file.root().children().filter_map(constant_of)
+    let top = file.root().children().filter(|_| !file.syntax.is_all_in_classes());
+    top.filter_map(constant_of).chain(member::constants(file))
+}
+
+/// A name that is spelt as all the file's constants are, or else as most of the project's first few. May be empty.
+pub fn constant_style<'p>(project: &'p Project, file: &'p File) -> &'p str {
+    let style = |name: &str| file.syntax.spell(Subject::Constant, "some words", name);
+    let names = |file| constants(file).map(|constant| constant.name.text());
+    let mut own = names(file);
+    if let Some(first) = own.next() {
+        return if own.all(|name| style(name) == style(first)) { first } else { "" };
+    }
+    let words: Vec<String> = file.syntax.table(Table::ConstantWord).split_whitespace().map(Into::into).collect();
+    if words.is_empty() {
+        return "";
+    }
+    let others: Vec<&str> =
+        project.mentioning_any(&words).filter_map(|it| names(it).next()).take(STYLE_SAMPLE).collect();
+    let is_usual = |name: &&str| 2 * others.iter().filter(|other| style(other) == style(name)).count() > others.len();
+    others.iter().copied().find(is_usual).unwrap_or_default()
 }
 
 fn constant_of(statement: Node<'_>) -> Option<Constant<'_>> {
@@ -55,7 +79,9 @@ pub fn plan<'p>(project: &'p Project, literals: &[Node<'p>], name: &str) -> Resu
             [gap(before.ends_with(is_word_part)), name, gap(after.starts_with(is_word_part))].concat(),
         )?;
     }
-    if file.global(name).is_some() {
+    if file.syntax.is_all_in_classes() {
+        member::define(project, literals, name, &mut plan)?;
+    } else if file.global(name).is_some() {
         reusable(project, first, name)?;
     } else {
         let set = head(first).last().copied().unwrap_or(file.root());
@@ -76,6 +102,8 @@ fn replaceable(literal: Node, first: Node, name: &str) -> Result<(), Remark> {
         "is part of a pattern, where a name would capture instead of compare"
     } else if around().any(|node| matches!(node.role(), Role::Annotation | Role::TypeParameters | Role::Export)) {
         "has to stay a literal for the tools that read it"
+    } else if literal.file.syntax.is_all_in_classes() {
+        return member::home(literal, name).map(drop);
     } else if let Some(inner) = literal.sees(name).filter(|binding| binding.owner().kind() != Kind::File) {
         return Err(inner.first().remark(format!("this `{name}` would hide the constant")));
     } else {

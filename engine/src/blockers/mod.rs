@@ -1,9 +1,12 @@
 //! What keeps code from being tested repeatably, and the smallest seam for each.
 
+mod declared;
+
 use std::collections::{HashMap, HashSet};
 
+use refactor_languages::seam::Obstacle;
 use refactor_languages::syntax::{Found, Table};
-use refactor_languages::tree::{Kind, Passing, Role};
+use refactor_languages::tree::{Kind, Manner, Passing, Role};
 use refactor_schemas::code::Blocker;
 use refactor_schemas::code::BlockerKind::{self, *};
 
@@ -28,6 +31,8 @@ struct Direct<'p> {
     callees: Vec<Node<'p>>,
     /// Each call that builds an object, with its class.
     built: Vec<(Node<'p>, Node<'p>)>,
+    /// Each call of another class's static method, with that method.
+    statics: Vec<(Node<'p>, Node<'p>)>,
 }
 
 impl<'p> Blockers<'p> {
@@ -39,6 +44,9 @@ impl<'p> Blockers<'p> {
     pub fn of(&mut self, node: Node<'p>) -> Vec<Blocker> {
         let mut found = self.reached(node);
         found.extend(self.collaborators(node));
+        for (call, method) in self.direct(node).statics.clone() {
+            found.extend((!self.reached(method).is_empty()).then_some((call, HiddenCollaborator)));
+        }
         found.sort_by_key(|(at, _)| (!node.contains(*at), &at.file.path, at.span().start));
         let mut blockers: Vec<Blocker> = Vec::new();
         for blocker in found.into_iter().map(|(at, kind)| blocker(at, kind)) {
@@ -56,6 +64,9 @@ impl<'p> Blockers<'p> {
 
     /// What importing the file does to the world, also through the project's files that it imports.
     pub fn at_import(&mut self, file: &'p File) -> Vec<Blocker> {
+        if file.syntax.is_all_in_classes() {
+            return Vec::new();
+        }
         let (project, mut files, mut next, mut found) = (self.project, vec![file], 0, Vec::new());
         while let Some(&file) = files.get(next) {
             next += 1;
@@ -84,11 +95,9 @@ impl<'p> Blockers<'p> {
         let mut built = self.direct(node).built.clone();
         built.retain(|&(call, class)| {
             // An object that touches nothing outside is data, unless it is kept to do work later.
-            let is_kept = call.parent().child(Role::Target).is_some_and(|target| target.kind() == Kind::Member);
-            let works = class
-                .descendants()
-                .any(|it| it.kind() == Kind::Function && it.file.syntax.objection_to(it.name()).is_none());
-            !class.contains(call) && (is_kept && works || !self.reached(class).is_empty())
+            let is_work = |it: Node| it.kind() == Kind::Function && !it.is_constructor() && !it.is(Manner::Property);
+            let works = class.descendants().any(|it| is_work(it) && it.file.syntax.objection_to(it.name()).is_none());
+            !class.contains(call) && (is_kept(call) && works || !self.reached(class).is_empty())
         });
         built.into_iter().map(|(call, _)| (call, HiddenCollaborator)).collect()
     }
@@ -114,7 +123,8 @@ pub fn dependencies<'p>(project: &'p Project, node: Node<'p>) -> Vec<(Node<'p>, 
     let mut found = blockers.direct(node).found.clone();
     // A call on an object that the code holds has its seam where that object comes from.
     let is_static = |call: Node<'p>| {
-        call.child(Role::Callee).is_some_and(|callee| matches!(project.meaning(callee), Meaning::Outside(_)))
+        let property = Some(call).filter(|it| it.file.syntax.is_all_in_classes());
+        call.child(Role::Callee).or(property).is_some_and(|it| matches!(project.meaning(it), Meaning::Outside(_)))
     };
     found.retain(|(at, kind)| matches!(kind, Clock | Randomness | Network | Database) && is_static(*at));
     found.extend(blockers.collaborators(node));
@@ -124,6 +134,9 @@ pub fn dependencies<'p>(project: &'p Project, node: Node<'p>) -> Vec<(Node<'p>, 
 
 /// Of a file, only what runs at import. Of a definition, only what runs when it is called.
 fn scan<'p>(project: &'p Project, whole: Node<'p>) -> Direct<'p> {
+    if whole.file.syntax.is_all_in_classes() {
+        return declared::scan(project, whole);
+    }
     let at_import = whole.kind() == Kind::File;
     let runs = |node: &Node| node.function().is_none() == at_import && !(at_import && node.is_in_main());
     let is_use = |node: &Node| matches!(node.kind(), Kind::Name(_) | Kind::Member) && node.role() != Role::Name;
@@ -148,7 +161,7 @@ fn scan<'p>(project: &'p Project, whole: Node<'p>) -> Direct<'p> {
             _ => {}
         }
         if let Some((call, class)) = node.call().zip(meaning.as_class()) {
-            direct.callees.extend(project.constructor(class).into_iter().flat_map(Binding::definitions));
+            direct.callees.extend(project.constructors(class));
             direct.built.extend((call.parent().kind() != Kind::Raise).then_some((call, class)));
         }
     }
@@ -229,27 +242,26 @@ fn blocker(at: Node, kind: BlockerKind) -> Blocker {
     Blocker { path: at.file.path.clone(), line: at.line(), kind, what, seam: seam(at, kind).into() }
 }
 
-/// A seam edit is the one change made without a net, so a seam that needs none comes first.
+fn is_kept(at: Node) -> bool {
+    let is_field = |it: Node| {
+        it.file.syntax.is_all_in_classes() && it.binding().is_some_and(|it| it.owner().kind() == Kind::Class)
+    };
+    at.parent().child(Role::Target).is_some_and(|target| target.kind() == Kind::Member || is_field(target))
+}
+
 fn seam(at: Node, kind: BlockerKind) -> &'static str {
-    let in_constructor = at.function().is_some_and(|function| function.is_in(Table::Constructor));
-    let is_kept = at.parent().child(Role::Target).is_some_and(|target| target.kind() == Kind::Member);
     let origin = std::iter::successors(Some(at), |it| it.child(Role::Callee).or(it.child(Role::Object))).last();
     let passing = origin.and_then(Node::binding).and_then(Binding::parameter).and_then(Node::passing);
-    let is_passed = passing.is_some_and(|it| !matches!(it, Passing::Receiver | Passing::ClassReceiver));
-    match kind {
-        ImportEffect => "Link Substitution (no edit): replace what it calls before the import",
-        GlobalState => {
-            "Link Substitution (no edit): set the variable before each test; else Encapsulate Global References"
-        }
-        HiddenCollaborator if in_constructor && is_kept => {
-            "Supersede Instance Variable (no edit): replace the field; else Parameterize Constructor"
-        }
-        HiddenCollaborator => "Link Substitution (no edit): patch the class; else Parameterize Method",
-        _ if is_passed => "Object seam (no edit): pass a fake",
-        _ if in_constructor => "Link Substitution (no edit): patch the name; else Parameterize Constructor",
-        _ if at.function().and_then(Node::class).is_some() => {
-            "Link Substitution (no edit): patch the name; else Extract and Override Call"
-        }
-        _ => "Link Substitution (no edit): patch the name; else Parameterize Method",
-    }
+    let is_declared = at.file.syntax.is_all_in_classes();
+    // A lambda there is part of its member, and a field gets its first value as the object is built.
+    let member = at.ancestors().find(|it| it.is_statement() && it.class().is_some()).filter(|_| is_declared);
+    let function = member.or(at.function()).filter(|it| !it.is(Manner::Static));
+    at.file.syntax.seam(Obstacle {
+        kind,
+        in_constructor: function.is_some_and(|it| it.is_constructor() || is_declared && !it.is_definition()),
+        in_method: function.and_then(Node::class).is_some(),
+        is_kept: is_kept(at),
+        is_passed: passing.is_some_and(|it| !matches!(it, Passing::Receiver | Passing::ClassReceiver)),
+        builds: at.is(Manner::Builds),
+    })
 }
