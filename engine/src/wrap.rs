@@ -1,6 +1,7 @@
 //! Putting a function behind a switch. Its old body stays as it is, under another name, and is the default.
 
 use refactor_languages::phrase::Phrase;
+use refactor_languages::syntax::Table;
 use refactor_languages::tree::{Kind, Manner, Passing, Role};
 use refactor_languages::wrap::Wrap;
 use refactor_schemas::advice::Subject;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use refactor_languages::phrase::Phrase;
-use refactor_languages::tree::{Kind, Manner, Role};
+use refactor_languages::tree::{Manner, Role};
 
 use super::{braces, depth, is_conditional};
 use crate::batch::Edit;
