@@ -10,7 +10,7 @@ use refactor_schemas::code::{Place, Refactoring, Remark, Renamed};
 use crate::fragments::compare;
 use crate::node::Node;
 use crate::project::Project;
-use crate::{constant, extract, flatten, inject, rename};
+use crate::{compiled, constant, extract, flatten, inject, rename};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Batch {
@@ -38,7 +38,8 @@ pub fn apply_all(project: &Project, refactorings: &[Refactoring]) -> Batch {
 
 /// Whether the preconditions of one refactoring hold.
 pub fn check(project: &Project, refactoring: &Refactoring) -> Result<(), Remark> {
-    Draft::of(project).plan(refactoring).map(drop)
+    let draft = Draft::of(project);
+    draft.compiles(&draft.plan(refactoring)?)
 }
 
 /// What one refactoring does to the project that it was planned on.
@@ -66,6 +67,13 @@ impl Plan {
         self.also(path, span, text);
     }
 
+    /// Tells callers about a new name. `owner` is the dotted name of its class or function, or empty.
+    pub fn announce(&mut self, path: &str, owner: &str, names: [&str; 2]) {
+        let [old, new] = names.map(|name| format!("{owner}.{name}").trim_start_matches('.').to_owned());
+        let renamed = Renamed { path: Some(path.into()), old, new };
+        self.renamed.extend(Some(renamed).filter(|it| !self.renamed.contains(it)));
+    }
+
     /// An edit that goes with the others, and is not listed as a place reached.
     pub fn also(&mut self, path: &str, span: Range<usize>, text: String) {
         self.edits.entry(path.into()).or_default().push((span, text));
@@ -90,11 +98,8 @@ impl<'p> Draft<'p> {
     }
 
     fn apply(&mut self, refactoring: &Refactoring) -> Result<Vec<Place>, Remark> {
-        let mut plan = self.plan(refactoring)?;
-        for edits in plan.edits.values_mut() {
-            edits.sort_by_key(|(span, _)| (span.start, span.end));
-            edits.dedup();
-        }
+        let plan = self.plan(refactoring)?;
+        self.compiles(&plan)?;
         let next = self.edit(&plan.edits)?;
         let mut places: Vec<Place> = plan.reached.iter().filter_map(|(path, at)| self.on_disk(path, *at)).collect();
         places.sort();
@@ -124,7 +129,10 @@ impl<'p> Draft<'p> {
 
     fn plan(&self, refactoring: &Refactoring) -> Result<Plan, Remark> {
         let planned = match refactoring {
-            Refactoring::Rename { at, name } => rename::plan(self.now(), self.leaf(at)?, name),
+            Refactoring::Rename { at, name } => match self.now().compiled(&at.path) {
+                Some(compiled) => compiled::rename::plan(compiled, self.leaf(at)?, name),
+                None => rename::plan(self.now(), self.leaf(at)?, name),
+            },
             Refactoring::Constant { at, name } => {
                 let literals = at.iter().map(|at| self.leaf(at)).collect::<Result<Vec<_>, _>>()?;
                 constant::plan(self.now(), &literals, name)
@@ -140,11 +148,24 @@ impl<'p> Draft<'p> {
                 flatten::plan(self.now(), self.now().file(path)?, self.line(path, *line)?)
             }
         };
-        planned.map_err(|remark| {
-            let start = self.now().file(&remark.path).ok().map(|file| file.line_span(remark.line).start);
-            let place = start.and_then(|start| self.on_disk(&remark.path, start));
-            Remark { line: place.map_or(remark.line, |place| place.line), ..remark }
-        })
+        let mut plan = planned.map_err(|remark| self.as_on_disk(remark))?;
+        for edits in plan.edits.values_mut() {
+            edits.sort_by_key(|(span, _)| (span.start, span.end));
+            edits.dedup();
+        }
+        Ok(plan)
+    }
+
+    /// Where a language has a compiler, that has the last word on every plan.
+    fn compiles(&self, plan: &Plan) -> Result<(), Remark> {
+        let compiled = plan.edits.keys().find_map(|path| self.now().compiled(path));
+        compiled.map_or(Ok(()), |it| it.accepts(&plan.edits).map_err(|remark| self.as_on_disk(remark)))
+    }
+
+    fn as_on_disk(&self, remark: Remark) -> Remark {
+        let start = self.now().file(&remark.path).ok().map(|file| file.line_span(remark.line).start);
+        let place = start.and_then(|start| self.on_disk(&remark.path, start));
+        Remark { line: place.map_or(remark.line, |place| place.line), ..remark }
     }
 
     /// What now stands where that place on disk was.

@@ -4,6 +4,7 @@ mod batch;
 mod bindings;
 mod blockers;
 mod classes;
+mod compiled;
 mod constant;
 mod extract;
 mod file;

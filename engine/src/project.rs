@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use rayon::prelude::*;
 use refactor_languages::syntax::{Companion, Found, Syntax, Table};
-use refactor_languages::{LANGUAGES, language_of};
+use refactor_languages::{LANGUAGES, Language, language_of};
 use refactor_schemas::code::{Remark, Target};
 use refactor_schemas::{Digest, Exit, Failure};
 
@@ -183,6 +183,17 @@ impl Project {
             Some((path.as_str(), syntax.companion(path)?, self.source(path, slot).as_ref().ok()?.text.as_str()))
         });
         readable.collect()
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Every readable source file of one language. None of them is parsed.
+    pub(crate) fn sources_in(&self, language: &dyn Language) -> Vec<(&str, &Arc<Source>)> {
+        let is_its = |path: &str| language_of(path).is_some_and(|it| it.name() == language.name());
+        let slots = self.listing().sources.iter().filter(|(path, _)| is_its(path));
+        slots.filter_map(|(path, slot)| Some((path.as_str(), self.source(path, slot).as_ref().ok()?))).collect()
     }
 
     pub(crate) fn paths(&self) -> &BTreeSet<String> {

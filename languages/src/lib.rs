@@ -1,5 +1,6 @@
 //! What each language supplies: syntax, spelling, a probe and test templates.
 
+pub mod compiler;
 mod csharp;
 pub mod encoding;
 mod other;
@@ -14,6 +15,7 @@ pub mod wrap;
 
 use std::path::Path;
 
+use compiler::Compiler;
 use probing::Probing;
 use syntax::Syntax;
 use toolchain::Toolchain;
@@ -28,6 +30,10 @@ pub trait Language: Sync {
     fn syntax(&self) -> &'static dyn Syntax;
     fn toolchain(&self) -> &'static dyn Toolchain;
     fn probing(&self) -> &'static dyn Probing;
+    /// Without one, bindings come from the tree.
+    fn compiler(&self) -> Option<&'static dyn Compiler> {
+        None
+    }
 }
 
 pub fn language_of(path: &str) -> Option<&'static dyn Language> {

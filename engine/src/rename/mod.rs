@@ -17,7 +17,7 @@ mod stores;
 pub mod strings;
 
 use refactor_languages::tree::{Kind, Role, Takes};
-use refactor_schemas::code::{Remark, Renamed};
+use refactor_schemas::code::Remark;
 
 use crate::batch::Plan;
 use crate::bindings::Binding;
@@ -123,9 +123,7 @@ impl<'p> Rename<'p, '_> {
 
     /// Tells callers about the new name. `owner` is the dotted name of its class or function, or empty.
     fn announce(&mut self, file: &File, owner: &str) {
-        let [old, new] = [self.old, self.new].map(|name| format!("{owner}.{name}").trim_start_matches('.').to_owned());
-        let renamed = Renamed { path: Some(file.path.clone()), old, new };
-        self.plan.renamed.extend(Some(renamed).filter(|it| !self.plan.renamed.contains(it)));
+        self.plan.announce(&file.path, owner, [self.old, self.new]);
     }
 }
 

@@ -116,8 +116,13 @@ pub fn not_in_templates(project: &Project, home: &File, name: &str) -> Result<()
     })
 }
 
+/// No view, setting or other file that the program may read has the word at all.
+pub fn not_beside_source(project: &Project, home: &File, name: &str) -> Result<(), Remark> {
+    not_in_companions(project, home, name, |kind, _, _| kind != Companion::Documentation)
+}
+
 /// Files of declarations are left out, since they are edited with their source.
-fn not_in_companions(
+pub fn not_in_companions(
     project: &Project,
     home: &File,
     name: &str,

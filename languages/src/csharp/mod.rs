@@ -1,10 +1,12 @@
 //! C#, through the .NET SDK.
 
+mod analysis;
 mod probing;
 mod syntax;
 mod toolchain;
 
 use crate::Language;
+use crate::compiler::Compiler;
 use crate::probing::Probing;
 use crate::syntax::Syntax;
 use crate::toolchain::Toolchain;
@@ -32,6 +34,10 @@ impl Language for CSharp {
 
     fn probing(&self) -> &'static dyn Probing {
         &CSharp
+    }
+
+    fn compiler(&self) -> Option<&'static dyn Compiler> {
+        Some(&CSharp)
     }
 
     fn toolchain(&self) -> &'static dyn Toolchain {

@@ -44,7 +44,9 @@ fn misshapen(typed: &str, shape: &str, example: &str) -> Failure {
 fn source(context: &Context, project: &Project, typed: &str, line: u32) -> Result<String, Failure> {
     let target = start::target(context, typed)?;
     let (cause, next) = match project.nodes_of(&target)?[..] {
-        [root] if root.file.path == target.path && root.file.has_line(line) => return Ok(target.path),
+        [root] if root.file.path == target.path && root.file.has_line(line) => {
+ return project.prepare_to_edit(&target.path).map(|()| target.path);
+}
         [root] if root.file.path == target.path => (format!("{typed} has no line {line}."), "Name one that it has."),
         _ => (format!("{typed} is a folder."), "Name a file."),
     };

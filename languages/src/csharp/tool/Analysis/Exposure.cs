@@ -1,0 +1,110 @@
+using System.Collections.Generic;
+using System.Linq;
+using Microsoft.CodeAnalysis;
+using Microsoft.CodeAnalysis.CSharp;
+using Microsoft.CodeAnalysis.CSharp.Syntax;
+
+namespace Refactor.Analysis;
+
+/// <summary>The project's types that get to code which may read their names: as text, in a view, or in a serialiser.</summary>
+internal sealed class Exposure
+{
+    private readonly Snapshot snapshot;
+    private readonly Dictionary<ISymbol, Finding> values = new(SymbolEqualityComparer.Default);
+    private readonly Dictionary<ISymbol, Finding> types = new(SymbolEqualityComparer.Default);
+
+    public Exposure(Snapshot snapshot)
+    {
+        this.snapshot = snapshot;
+        foreach (var node in snapshot.Trees.SelectMany(tree => tree.GetRoot().DescendantNodes()).OfType<ExpressionSyntax>())
+            Visit(snapshot.Model(node), node);
+        foreach (var type in snapshot.Types.Where(it => it.IsHosted() || it.Marks().Any()))
+        {
+            foreach (var member in type.GetMembers().Where(it => it.DeclaredAccessibility == Accessibility.Public && !it.IsImplicitlyDeclared))
+            {
+                var taken = member is IMethodSymbol { MethodKind: MethodKind.Ordinary } method ? method.Parameters.Select(it => it.Type) : [];
+                foreach (var bound in taken.Append(member.TypeOf()))
+                    Expose(bound, Finding.At(member, Hazard.Exposed));
+            }
+        }
+    }
+
+    /// <summary>Where an object of the type is handed over, or with <paramref name="asType"/> the type itself.</summary>
+    public Finding? Of(INamedTypeSymbol type, bool asType = false) => (asType ? types : values).GetValueOrDefault(type.OriginalDefinition);
+
+    private void Visit(SemanticModel model, ExpressionSyntax node)
+    {
+        if (node is TypeOfExpressionSyntax of)
+            Inspect(model.GetTypeInfo(of.Type).Type, of);
+        if (node is SimpleNameSyntax name)
+        {
+            var symbol = snapshot.Model(name).GetSymbolInfo(name).Symbol;
+            IEnumerable<ITypeSymbol?> arguments = symbol switch
+            {
+                IMethodSymbol method => method.ContainingType.IsPlain() ? [] : method.TypeArguments,
+                INamedTypeSymbol type when type.IsPlain() => [],
+                _ => (name as GenericNameSyntax)?.TypeArgumentList.Arguments.Select(it => model.GetTypeInfo(it).Type) ?? [],
+            };
+            foreach (var argument in arguments)
+                Inspect(argument, name.Access());
+        }
+        if (node is not LiteralExpressionSyntax && !SyntaxFacts.IsInTypeOnlyContext(node)
+            && model.GetTypeInfo(node) is { Type: { } own } info && own.Parts().Any(Symbols.IsOurs) && IsHandedOver(model, node, own, info.ConvertedType))
+            Expose(own, Finding.At(node, Hazard.Exposed));
+    }
+
+    private static bool IsHandedOver(SemanticModel model, ExpressionSyntax node, ITypeSymbol own, ITypeSymbol? wanted)
+    {
+        bool Forgets(ITypeSymbol? type) => type is not null && !type.Parts().Any(Symbols.IsOurs) && (type.IsReferenceType || type is IErrorTypeSymbol)
+            && type.SpecialType != SpecialType.System_IDisposable;
+        bool IsUnknown(SyntaxNode other) => model.GetSymbolInfo(other).Symbol is null;
+        return node.Parent switch
+        {
+            BinaryExpressionSyntax it when it.Kind() is SyntaxKind.EqualsExpression or SyntaxKind.NotEqualsExpression => false,
+            BinaryExpressionSyntax it when it.IsKind(SyntaxKind.AddExpression) => model.GetTypeInfo(it).Type is { IsReferenceType: true } or IErrorTypeSymbol,
+            BinaryExpressionSyntax it when it.IsKind(SyntaxKind.AsExpression) => Forgets(model.GetTypeInfo(it).Type),
+            InterpolationSyntax => true,
+            CastExpressionSyntax cast => Forgets(model.GetTypeInfo(cast).Type),
+            ForEachStatementSyntax => false,
+            MemberAccessExpressionSyntax access when access.Expression == node => IsUnknown(access) || Shows(access.Name),
+            ConditionalAccessExpressionSyntax access when access.Expression == node => access.WhenNotNull.GetFirstToken().GetNextToken().Parent is SimpleNameSyntax it && Shows(it),
+            ArgumentSyntax { Parent.Parent: { } call } when call is not TupleExpressionSyntax && !call.IsNameOf() && IsUnknown(call) => true,
+            ArgumentSyntax { Parent.Parent: InvocationExpressionSyntax call } when call.Expression.GetLastToken().ValueText is "HasFlag" or "Equals" or "ReferenceEquals" => false,
+            AssignmentExpressionSyntax it when it.Right == node => model.GetTypeInfo(it.Left).Type is var target && (target is null || Forgets(target)),
+            _ => Forgets(wanted),
+        };
+
+        bool Shows(SimpleNameSyntax member) => member.Identifier.ValueText is "GetType" or "ToString"
+            && model.GetSymbolInfo(member).Symbol is var shown && (shown is null || !shown.IsOurs() || shown.IsImplicitlyDeclared);
+    }
+
+    private void Inspect(ITypeSymbol? type, SyntaxNode where)
+    {
+        var finding = Finding.At(where, Hazard.Exposed);
+        foreach (var part in Relatives(type))
+            types.TryAdd(part, finding);
+        Expose(type, finding);
+    }
+
+    /// <summary>Whoever has an object can get at all that it holds in public.</summary>
+    private void Expose(ITypeSymbol? type, Finding finding)
+    {
+        foreach (var part in Relatives(type).Where(it => values.TryAdd(it, finding)))
+        {
+            var held = part.GetMembers().Where(it => it is IPropertySymbol or IFieldSymbol && !it.IsStatic
+                && (it.DeclaredAccessibility == Accessibility.Public || part.HasAttribute("Serializable") || it.Marks().Any()));
+            foreach (var inner in held.Select(Symbols.TypeOf).Concat(part.AllInterfaces.Append(part.BaseType).SelectMany(it => it?.TypeArguments ?? [])))
+                Expose(inner, finding);
+        }
+    }
+
+    /// <summary>The project's classes that a value of the type, or a part of it, may be of or inherit from.</summary>
+    private IEnumerable<INamedTypeSymbol> Relatives(ITypeSymbol? type) =>
+        from part in type?.Parts().SelectMany(it => (it as ITypeParameterSymbol)?.ConstraintTypes ?? [it]) ?? []
+        where part.IsOurs()
+        from heir in snapshot.Types
+        where heir.Supertypes().Any(part.OriginalDefinition.Is)
+        from relative in heir.Lineage()
+        where relative.IsOurs()
+        select relative;
+}
