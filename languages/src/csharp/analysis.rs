@@ -3,7 +3,7 @@
 use refactor_schemas::Failure;
 
 use super::CSharp;
-use super::toolchain::launch_installed;
+use super::toolchain::tool::launch_installed;
 use crate::compiler::Compiler;
 use crate::toolchain::Launch;
 

@@ -17,6 +17,8 @@ internal static class Program
         };
         switch (args)
         {
+            case ["analyse", .. var rest]:
+                return Analysis.Server.Run(rest);
             case ["test", .. var rest]:
                 return Tests.Runner.Run(rest);
             default:

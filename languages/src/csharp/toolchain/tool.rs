@@ -32,7 +32,6 @@ pub fn launch(dotnet: &Path, subcommand: &str) -> Launch {
 
 /// For a subcommand that runs none of the user's code, and so needs no sandbox. Since a project's file can give the
 /// `interpreter` setting, only the machine's own SDK will do.
-#[allow(dead_code)]
 pub fn launch_installed(subcommand: &str) -> Result<Launch, Failure> {
     let sdk = sdk::find(Path::new(""), "")?;
     let folder = tempfile::tempdir().map_err(|error| Failure::io("write to", &env::temp_dir(), &error))?;

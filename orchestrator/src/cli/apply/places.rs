@@ -45,8 +45,8 @@ fn source(context: &Context, project: &Project, typed: &str, line: u32) -> Resul
     let target = start::target(context, typed)?;
     let (cause, next) = match project.nodes_of(&target)?[..] {
         [root] if root.file.path == target.path && root.file.has_line(line) => {
- return project.prepare_to_edit(&target.path).map(|()| target.path);
-}
+            return project.prepare_to_edit(&target.path).map(|()| target.path);
+        }
         [root] if root.file.path == target.path => (format!("{typed} has no line {line}."), "Name one that it has."),
         _ => (format!("{typed} is a folder."), "Name a file."),
     };
