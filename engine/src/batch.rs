@@ -139,10 +139,19 @@ impl<'p> Draft<'p> {
             }
             Refactoring::Extract { path, first_line, last_line, name } => {
                 let lines = self.line(path, *first_line)?..=self.line(path, *last_line)?;
-                extract::plan(self.now(), self.now().file(path)?, lines, name)
+                match self.now().compiled(path) {
+                    Some(compiled) => compiled::extract::plan(compiled, self.now().file(path)?, lines, name),
+                    None => extract::plan(self.now(), self.now().file(path)?, lines, name),
+                }
             }
-            Refactoring::Inject { at, name } => inject::plan(self.now(), self.leaf(at)?, name),
-            Refactoring::Override { at, name } => extract::plan_override(self.now(), self.leaf(at)?, name),
+            Refactoring::Inject { at, name } => match self.now().compiled(&at.path) {
+                Some(compiled) => compiled::inject::plan(compiled, self.now().file(&at.path)?, self.offset(at)?, name),
+                None => inject::plan(self.now(), self.leaf(at)?, name),
+            },
+            Refactoring::Override { at, name } => match self.now().compiled(&at.path) {
+                Some(compiled) => compiled::inject::plan_override(compiled, self.now().file(&at.path)?, self.offset(at)?, name),
+                None => extract::plan_override(self.now(), self.leaf(at)?, name),
+            },
             Refactoring::Wrap { at, new_path } => crate::wrap::plan(self.now(), self.leaf(at)?, *new_path),
             Refactoring::Flatten { path, line } => {
                 flatten::plan(self.now(), self.now().file(path)?, self.line(path, *line)?)
@@ -175,6 +184,13 @@ impl<'p> Draft<'p> {
         let start = self.disk.file(&place.path)?.leaf_at(place).ok_or_else(nothing)?.span().start;
         let file = self.now().file(&place.path)?;
         file.leaf_at(&file.place_of(self.moved(&place.path, start, place.line)?)).ok_or_else(nothing)
+    }
+
+    /// Where that place on disk is now.
+    fn offset(&self, place: &Place) -> Result<usize, Remark> {
+        let reason = format!("there is nothing at column {}", place.column);
+        let offset = self.disk.file(&place.path)?.offset_of(place);
+        self.moved(&place.path, offset.ok_or(Remark { path: place.path.clone(), line: place.line, reason })?, place.line)
     }
 
     /// Where that line on disk is now.

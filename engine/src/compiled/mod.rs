@@ -1,6 +1,10 @@
 //! Refactorings that rest on what the language's own compiler knows, and the check that every edit passes there.
 
+pub mod extract;
 mod hazards;
+pub mod inject;
+mod member;
+mod passing;
 mod process;
 pub mod rename;
 

@@ -15,8 +15,8 @@ use passing::Passing;
 use refactor_languages::phrase::Phrase;
 use refactor_languages::tree::Kind;
 use refactor_schemas::code::Remark;
-use region::Region;
-pub use search::{Lines, good_ranges};
+pub use region::Region;
+pub use search::{Lines, Traffic, good_ranges};
 
 use crate::batch::Plan;
 use crate::bindings::Binding;

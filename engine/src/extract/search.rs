@@ -1,10 +1,13 @@
 //! Finding the lines that are most worth a function of their own.
 
+use std::cell::OnceCell;
+
 use refactor_languages::tree::{Kind, Passing as Passed, Role};
 
 use super::hazards;
 use super::passing::Passing;
 use super::region::Region;
+use crate::compiled;
 use crate::flow::Flow;
 use crate::fragments::{complexity, decisions};
 use crate::node::Node;
@@ -21,8 +24,15 @@ pub struct Lines<'p> {
     pub first: Node<'p>,
     pub last_line: u32,
     pub decisions: u32,
-    pub parameters: Vec<&'p str>,
-    pub results: Vec<&'p str>,
+    pub traffic: Traffic,
+}
+
+/// What goes into some lines and comes out of them.
+pub struct Traffic {
+    pub parameters: Vec<String>,
+    pub results: Vec<String>,
+    /// Whether they have to tell their caller which way to go.
+    pub forks: bool,
 }
 
 /// Ranges that do not overlap, in source order: the best ones, until what remains is plain enough.
@@ -31,19 +41,23 @@ pub fn good_ranges<'p>(project: &'p Project, function: Node<'p>) -> Vec<Lines<'p
     if total <= PLAIN_ENOUGH {
         return Vec::new();
     }
-    let (flow, mut scored) = (Flow::of(project, function), Vec::new());
+    let (compiled, flow, mut scored) = (project.compiled(&function.file.path), OnceCell::new(), Vec::new());
+    let traffic = |region: &Region<'p>| match compiled {
+        Some(compiled) => compiled::extract::traffic(compiled, region),
+        None => traffic(project, flow.get_or_init(|| Flow::of(project, function)), region),
+    };
     let blocks = function.descendants().filter(|it| it.kind() == Kind::Block && it.owners().next() == Some(function));
     for block in blocks.filter(|block| decisions(*block) > 0) {
         let all: Vec<Node> = block.children().filter(|it| it.is_statement()).collect();
         let runs = (1..=MOST_STATEMENTS).flat_map(|length| all.windows(length));
-        scored.extend(runs.filter_map(|statements| rate(project, &flow, statements, total)));
+        scored.extend(runs.filter_map(|statements| rate(statements, total, traffic)));
     }
     scored.sort_by(|(one, ..), (other, ..)| other.total_cmp(one));
     let (mut chosen, mut left) = (Vec::<Lines>::new(), total);
     for (_, statements, lines) in scored {
         let overlaps = |other: &Lines| other.first.line() <= lines.last_line && lines.first.line() <= other.last_line;
-        if left > PLAIN_ENOUGH && !chosen.iter().any(overlaps) && hazards::none(project, function, &statements).is_ok()
-        {
+        let is_safe = || compiled.is_some() || hazards::none(project, function, &statements).is_ok();
+        if left > PLAIN_ENOUGH && !chosen.iter().any(overlaps) && is_safe() {
             left -= lines.decisions;
             chosen.push(lines);
         }
@@ -52,11 +66,22 @@ pub fn good_ranges<'p>(project: &'p Project, function: Node<'p>) -> Vec<Lines<'p
     chosen
 }
 
+fn traffic<'p>(project: &'p Project, flow: &Flow<'p>, region: &Region<'p>) -> Option<Traffic> {
+    let passing = Passing::of(project, flow, region).ok().filter(|it| it.parameters.len() <= MOST_PARAMETERS)?;
+    let is_object =
+        |it: Option<Node>| matches!(it.and_then(Node::passing), Some(Passed::Receiver | Passed::ClassReceiver));
+    let given = passing.parameters.iter().filter(|it| !is_object(it.parameter()));
+    Some(Traffic {
+        parameters: given.map(|it| it.name().into()).collect(),
+        results: passing.results.iter().map(|it| it.name().into()).collect(),
+        forks: passing.ways.len() > 1,
+    })
+}
+
 fn rate<'p>(
-    project: &'p Project,
-    flow: &Flow<'p>,
     run: &[Node<'p>],
     total: u32,
+    traffic_of: impl Fn(&Region<'p>) -> Option<Traffic>,
 ) -> Option<(f32, Vec<Node<'p>>, Lines<'p>)> {
     let (first, last) = (run[0], run[run.len() - 1]);
     let moved: u32 = run.iter().map(|statement| decisions(*statement)).sum();
@@ -71,15 +96,11 @@ fn rate<'p>(
         return None;
     }
     let region = Region::of(run.into(), first.line()).ok()?;
-    let passing = Passing::of(project, flow, &region).ok()?;
-    let is_object =
-        |it: Option<Node>| matches!(it.and_then(Node::passing), Some(Passed::Receiver | Passed::ClassReceiver));
-    let parameters: Vec<&str> =
-        passing.parameters.iter().filter(|it| !is_object(it.parameter())).map(|it| it.name()).collect();
-    let results: Vec<&str> = passing.results.iter().map(|it| it.name()).collect();
+    let traffic = traffic_of(&region)?;
+    let Traffic { parameters, results, forks } = &traffic;
     // Lines that have to tell their caller which way to go read worse than before, unless they only find a reason.
     let is_check = results.is_empty() && region.jumps().all(|it| it.child(Role::Value).is_some_and(Node::is_literal));
-    if passing.parameters.len() > MOST_PARAMETERS || results.len() > MOST_RESULTS || passing.ways.len() > 1 && !is_check
+    if parameters.len() > MOST_PARAMETERS || results.len() > MOST_RESULTS || *forks && !is_check
     {
         return None;
     }
@@ -87,10 +108,10 @@ fn rate<'p>(
     // What counts is how far the worse of the two functions comes down.
     let gain =
         if moved < PLAIN_ENOUGH { moved as f32 } else { moved.min(total - moved).max(PLAIN_ENOUGH - 1) as f32 - 1.5 };
-    let traffic =
-        0.3 * parameters.len() as f32 + 0.5 * results.len().pow(2) as f32 + 1.5 * (passing.ways.len() / 2) as f32;
-    let lines = Lines { first, last_line: last.last_line(), decisions: moved, parameters, results };
-    let score = gain - traffic + cohesion(run);
+    let cost =
+        0.3 * parameters.len() as f32 + 0.5 * results.len().pow(2) as f32 + if *forks { 1.5 } else { 0.0 };
+    let lines = Lines { first, last_line: last.last_line(), decisions: moved, traffic };
+    let score = gain - cost + cohesion(run);
     (score > -1.0).then_some((score, region.statements, lines))
 }
 

@@ -79,6 +79,8 @@ pub struct Variable {
     pub undeclared: Option<(Range<usize>, String)>,
     /// Whether nothing but the statements mention it, and its declaration gives it no value.
     pub is_spare: bool,
+    /// What the last statement stores in it, if that is all that the statements do with it.
+    pub last_value: Option<Range<usize>>,
     pub is_set_before: bool,
     pub is_set_after: bool,
     pub is_always_set: bool,
@@ -129,6 +131,8 @@ pub struct Dependency {
     pub is_repeated: bool,
     /// Whether any expression can take its place without parentheses.
     pub stands_apart: bool,
+    /// The statement that does nothing but keep it in a new variable of the wanted name and of its type.
+    pub own_local: Option<Range<usize>>,
     pub receiver: Receiver,
     pub findings: Vec<Finding>,
     /// Those that only stand in the way of a new parameter, and of a new method.
@@ -144,6 +148,7 @@ pub struct Receiver {
     pub modifiers: String,
     /// The last parameter, or the empty place for the first. None if the constructor is still to be written.
     pub last: Option<Range<usize>>,
+    pub is_constructor: bool,
     /// Whether code out of sight may look for a constructor without parameters.
     pub is_sought: bool,
     pub is_private: bool,

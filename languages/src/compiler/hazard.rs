@@ -34,6 +34,7 @@ pub enum Hazard {
     Marked,
 
     NoStatements,
+    Unreachable,
     NoHome,
     Directive,
     Scoped,

@@ -2,12 +2,14 @@
 //!
 //! The compiler is a program that stays alive. It answers each line of JSON with one, and gives facts alone.
 
+mod code;
 mod facts;
 mod hazard;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+pub use code::{Access, Code, Mode};
 pub use facts::*;
 pub use hazard::{Finding, Hazard};
 use refactor_schemas::Failure;
@@ -18,6 +20,7 @@ use crate::toolchain::Launch;
 pub trait Compiler: Sync {
     /// It runs none of the user's code, and so needs no sandbox.
     fn launch(&self) -> Result<Launch, Failure>;
+    fn write(&self, code: Code<'_>) -> String;
 }
 
 #[derive(Debug, Serialize)]

@@ -33,14 +33,14 @@ impl Step for Extract {
 }
 
 fn candidate(function: Node, lines: &Lines) -> Candidate {
-    let listed = |names: &[&str]| if names.is_empty() { "nothing".into() } else { format!("`{}`", names.join("`, `")) };
+    let listed = |names: &[String]| if names.is_empty() { "nothing".into() } else { format!("`{}`", names.join("`, `")) };
     let why = format!(
         "takes {} out of `{}`, whose complexity is {}; needs {} and gives {}",
         count(lines.decisions as usize, "decision"),
         function.name(),
         complexity(function),
-        listed(&lines.parameters),
-        listed(&lines.results),
+        listed(&lines.traffic.parameters),
+        listed(&lines.traffic.results),
     );
     of_lines(lines.first, lines.last_line, why)
 }

@@ -124,9 +124,10 @@ internal sealed class Comparison(Snapshot before, Dictionary<string, Edits> edit
             return now is IMethodSymbol { MethodKind: MethodKind.Constructor } && Alike(old.ContainingType, now.ContainingType);
         if (old is not INamespaceSymbol && old.Locations is [{ SourceTree: { } tree } place, ..] && Of(tree.FilePath).Moved(place.SourceSpan.Start) is { } moved)
             return old.Kind == now.Kind && now.Locations.Any(it => it.SourceTree?.FilePath == tree.FilePath && it.SourceSpan.Start == moved);
-        return old.Kind == now.Kind && old.Name == now.Name && old switch
+        return old.Name == now.Name && old switch
         {
-            ILocalSymbol or IParameterSymbol when old.IsOurs() => Described(old.TypeOf()) == Described(now.TypeOf()),
+            ILocalSymbol or IParameterSymbol when old.IsOurs() => now is ILocalSymbol or IParameterSymbol && Described(old.TypeOf()) == Described(now.TypeOf()),
+            _ when old.Kind != now.Kind => false,
             IDiscardSymbol => true,
             _ when old.ContainingType is { IsAnonymousType: true } or { IsTupleType: true } => true,
             _ => old.ToDisplayString() == now.ToDisplayString(),

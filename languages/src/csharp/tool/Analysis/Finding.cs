@@ -8,7 +8,7 @@ internal enum Hazard
 {
     Error, Rebound, Taken, Inactive, Unresolved, Generated,
     Foreign, Unnameable, Spelt, NamesMember, Quoted, Reflected, Exposed, Inherited, Conventional, Marked,
-    NoStatements, NoHome, Directive, Scoped, Context, Tied, Untyped,
+    NoStatements, Unreachable, NoHome, Directive, Scoped, Context, Tied, Untyped,
     NoDependency, Translated, FixedSignature, Delegated, Intricate, Reordered,
 }
 

@@ -41,9 +41,11 @@ internal sealed class NameReaders(Snapshot snapshot, ISymbol symbol)
         var isAskedFor = symbol.Name.StartsWith("ShouldSerialize") || isPublic && symbol is IMethodSymbol;
         if (isAskedFor && snapshot.Exposure.Of(type, asType: !symbol.Name.StartsWith("ShouldSerialize")) is { } exposed)
             yield return exposed;
-        foreach (var finding in Marks(symbol).Concat(Strings()).Concat(Reflection()))
+        foreach (var finding in Marks(symbol).Concat(ByName()))
             yield return finding;
     }
+
+    public IEnumerable<Finding> ByName() => Strings().Concat(Reflection());
 
     private static IEnumerable<Finding> Marks(ISymbol marked) => marked.Marks().Select(it => Finding.At(it, Hazard.Marked));
 
@@ -74,7 +76,7 @@ internal sealed class NameReaders(Snapshot snapshot, ISymbol symbol)
             yield return Finding.At(symbol, Hazard.Conventional);
         if (snapshot.Exposure.Of(type) is { } exposed)
             yield return exposed;
-        foreach (var finding in Marks(type).Concat(Strings()).Concat(Reflection()))
+        foreach (var finding in Marks(type).Concat(ByName()))
             yield return finding;
     }
 

@@ -77,6 +77,8 @@ internal static class Server
         return Text("kind") switch
         {
             "symbol" => new Naming(snapshot, tree.GetRoot().FindToken(At(), findInsideTrivia: true), Text("name")).Facts(),
+            "statements" => new Statements(snapshot, tree, tree.SpanOf(question.GetProperty("span"))).Facts(Text("name")),
+            "dependency" => new Dependency(snapshot, tree.GetRoot().FindToken(At())).Facts(Text("name")),
             var other => throw new InvalidOperationException($"there is no question `{other}`"),
         };
     }
