@@ -149,7 +149,9 @@ impl<'p> Draft<'p> {
                 None => inject::plan(self.now(), self.leaf(at)?, name),
             },
             Refactoring::Override { at, name } => match self.now().compiled(&at.path) {
-                Some(compiled) => compiled::inject::plan_override(compiled, self.now().file(&at.path)?, self.offset(at)?, name),
+                Some(compiled) => {
+                    compiled::inject::plan_override(compiled, self.now().file(&at.path)?, self.offset(at)?, name)
+                }
                 None => extract::plan_override(self.now(), self.leaf(at)?, name),
             },
             Refactoring::Wrap { at, new_path } => crate::wrap::plan(self.now(), self.leaf(at)?, *new_path),
@@ -190,7 +192,11 @@ impl<'p> Draft<'p> {
     fn offset(&self, place: &Place) -> Result<usize, Remark> {
         let reason = format!("there is nothing at column {}", place.column);
         let offset = self.disk.file(&place.path)?.offset_of(place);
-        self.moved(&place.path, offset.ok_or(Remark { path: place.path.clone(), line: place.line, reason })?, place.line)
+        self.moved(
+            &place.path,
+            offset.ok_or(Remark { path: place.path.clone(), line: place.line, reason })?,
+            place.line,
+        )
     }
 
     /// Where that line on disk is now.

@@ -159,7 +159,8 @@ impl Writer<'_> {
     fn declarations(&self, of_inner: bool) -> impl Iterator<Item = String> {
         let doubled = self.passing.doubled.iter().filter(move |it| it.is_inner == of_inner);
         let undeclared = doubled.filter(|it| self.last_value().is_none() || !self.is_result(it));
-        undeclared.map(|it| self.layout.write(Code::Declare { r#type: it.r#type.as_deref(), name: &it.name, value: None }))
+        undeclared
+            .map(|it| self.layout.write(Code::Declare { r#type: it.r#type.as_deref(), name: &it.name, value: None }))
     }
 
     /// The value of the result, if the last statement does nothing but store that.
@@ -210,13 +211,18 @@ impl Writer<'_> {
             let old = file.indentation(line);
             let own = old.strip_prefix(self.indents[0]).map_or(old.into(), |rest| [self.indents[1], rest].concat());
             let both = [file.write(Phrase::Assign { targets: &[&self.spare], value: KEPT }), taken];
-            let (head, starts_line) = (file.text()[..jump.span.start].trim_end().len(), file.line_span(line).start + old.len() == jump.span.start);
+            let (head, starts_line) = (
+                file.text()[..jump.span.start].trim_end().len(),
+                file.line_span(line).start + old.len() == jump.span.start,
+            );
             let outer = own.strip_suffix(layout.level).filter(|_| file.comment_on(file.line_of(head - 1)).is_none());
             let (start, text) = match (jump.is_embedded, starts_line, outer) {
                 (false, true, _) => (jump.span.start, layout.lines(&own, &both)),
                 (false, false, _) => (jump.span.start, both.join(" ")),
                 (true, true, Some(outer)) => (head, layout.block(outer, &(own.clone() + &layout.lines(&own, &both)))),
-                (true, ..) => (jump.span.start, [layout.write(Code::Open), both.join(" "), layout.write(Code::Close)].join(" ")),
+                (true, ..) => {
+                    (jump.span.start, [layout.write(Code::Open), both.join(" "), layout.write(Code::Close)].join(" "))
+                }
             };
             return around(start..jump.span.end, jump.value.clone(), &text);
         }

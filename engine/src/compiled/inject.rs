@@ -19,7 +19,8 @@ pub fn plan(compiled: Compiled, file: &File, at: usize, name: &str) -> Result<Pl
     let (receiver, layout) = (&facts.receiver, Layout::new(compiled, node, &facts.home));
     hazards::none(&facts.against_parameter)?;
     // Views and settings use a method in ways that cannot be seen, and have classes built for them.
-    let outside = if receiver.is_private { Ok(()) } else { strings::not_beside_source(compiled.project, file, &receiver.name) };
+    let outside =
+        if receiver.is_private { Ok(()) } else { strings::not_beside_source(compiled.project, file, &receiver.name) };
     let is_bare = receiver.last.as_ref().is_none_or(Range::is_empty);
     let keeps_bare = receiver.is_constructor && is_bare && (receiver.is_sought || outside.is_err());
     if !keeps_bare {
@@ -29,18 +30,30 @@ pub fn plan(compiled: Compiled, file: &File, at: usize, name: &str) -> Result<Pl
     let (r#type, replaced, with) = substitute(&layout, &facts, name);
     let parameter = file.write(Phrase::Optional { name, class: Some(r#type) });
     let head = layout.write(Code::Constructor { modifiers: &receiver.modifiers, class: &receiver.name });
-    let handing_over = [&layout.write(Code::HandingOver { name }), &layout.block(layout.indent, ""), layout.ending, layout.ending, layout.indent].concat();
+    let handing_over = [
+        &layout.write(Code::HandingOver { name }),
+        &layout.block(layout.indent, ""),
+        layout.ending,
+        layout.ending,
+        layout.indent,
+    ]
+    .concat();
     let bare = if keeps_bare { format!("){handing_over}{head}(") } else { String::new() };
     let mut plan = Plan::default();
     match (&receiver.field, &facts.own_local) {
         (Some(field), _) => {
             plan.rewrite(&file.path, field.initialiser.clone(), String::new());
             let constructor = receiver.last.is_none().then(|| format!("{head}({bare}{parameter})"));
-            let value = [&file.text()[facts.span.start..replaced.start], &with, &file.text()[replaced.end..facts.span.end]];
+            let value =
+                [&file.text()[facts.span.start..replaced.start], &with, &file.text()[replaced.end..facts.span.end]];
             store(&mut plan, &layout, field, &value.concat(), constructor);
         }
         (None, Some(declaration)) if Some(r#type) == facts.optional.as_deref() => {
-            plan.rewrite(&file.path, declaration.clone(), file.write(Phrase::Assign { targets: &[name], value: &with }));
+            plan.rewrite(
+                &file.path,
+                declaration.clone(),
+                file.write(Phrase::Assign { targets: &[name], value: &with }),
+            );
         }
         _ => plan.rewrite(&file.path, replaced, with),
     }
@@ -62,14 +75,25 @@ pub fn plan_override(compiled: Compiled, file: &File, at: usize, name: &str) -> 
     let (node, facts) = facts(compiled, file, at, name)?;
     hazards::none(&facts.against_method)?;
     let intricate = || node.remark("this does more than pass values of known types; give it a variable first");
-    let (variables, layout) = (facts.variables.as_ref().ok_or_else(intricate)?, Layout::new(compiled, node, &facts.home));
-    let typed = |(name, r#type): &(String, String)| layout.write(Code::Passed { mode: Mode::Value, r#type: Some(r#type), name });
+    let (variables, layout) =
+        (facts.variables.as_ref().ok_or_else(intricate)?, Layout::new(compiled, node, &facts.home));
+    let typed = |(name, r#type): &(String, String)| {
+        layout.write(Code::Passed { mode: Mode::Value, r#type: Some(r#type), name })
+    };
     let (parameters, arguments): (Vec<_>, Vec<_>) = variables.iter().map(|it| (typed(it), it.0.as_str())).unzip();
     let indent = layout.deeper(layout.indent);
     let value = file.shifted(facts.span.clone(), [node.statement().indentation(), &indent], Vec::new());
-    let body = if facts.gives.is_some() { file.write(Phrase::Return(&[&value])) } else { layout.write(Code::Statement(&value)) };
+    let body = if facts.gives.is_some() {
+        file.write(Phrase::Return(&[&value]))
+    } else {
+        layout.write(Code::Statement(&value))
+    };
     let mut plan = Plan::default();
-    plan.rewrite(&file.path, facts.span.clone(), format!("{}({})", layout.callee(name, &parameters), arguments.join(", ")));
+    plan.rewrite(
+        &file.path,
+        facts.span.clone(),
+        format!("{}({})", layout.callee(name, &parameters), arguments.join(", ")),
+    );
     let method = Method { name, is_overridable: true, is_async: false, gives: facts.gives.as_deref(), parameters };
     layout.define(&mut plan, &method, &(indent + &body));
     Ok(plan)
@@ -109,7 +133,11 @@ fn store(plan: &mut Plan, layout: &Layout, field: &Field, value: &str, construct
         None => {
             let at = layout.past_comment(field.at);
             let is_apart = at == layout.file.line_end(layout.file.line_of(at));
-            plan.also(&layout.file.path, at..at, if is_apart { [layout.ending, &line].concat() } else { format!(" {statement}") });
+            plan.also(
+                &layout.file.path,
+                at..at,
+                if is_apart { [layout.ending, &line].concat() } else { format!(" {statement}") },
+            );
         }
     }
 }

@@ -61,7 +61,11 @@ impl<'a> Layout<'a> {
     /// A head and its one statement.
     pub fn branch(&self, indent: &str, head: &str, statement: &str) -> String {
         let body = self.deeper(indent) + statement;
-        if self.home.always_blocks { [head, &self.block(indent, &body)].concat() } else { [head, self.ending, &body].concat() }
+        if self.home.always_blocks {
+            [head, &self.block(indent, &body)].concat()
+        } else {
+            [head, self.ending, &body].concat()
+        }
     }
 
     /// `head(items)`, with the items on lines of their own if one line would be too long.
@@ -100,7 +104,8 @@ impl<'a> Layout<'a> {
     pub fn past_comment(&self, offset: usize) -> usize {
         let (file, end) = (self.file, self.file.line_end(self.file.line_of(offset)));
         let next = end - file.text()[offset..end].trim_start().len();
-        let is_comment = file.tree.comments.iter().any(|it| it.start == next && it.end == file.text()[..end].trim_end().len());
+        let is_comment =
+            file.tree.comments.iter().any(|it| it.start == next && it.end == file.text()[..end].trim_end().len());
         if next == end || is_comment { end } else { offset }
     }
 

@@ -100,16 +100,14 @@ fn rate<'p>(
     let Traffic { parameters, results, forks } = &traffic;
     // Lines that have to tell their caller which way to go read worse than before, unless they only find a reason.
     let is_check = results.is_empty() && region.jumps().all(|it| it.child(Role::Value).is_some_and(Node::is_literal));
-    if parameters.len() > MOST_PARAMETERS || results.len() > MOST_RESULTS || *forks && !is_check
-    {
+    if parameters.len() > MOST_PARAMETERS || results.len() > MOST_RESULTS || *forks && !is_check {
         return None;
     }
 
     // What counts is how far the worse of the two functions comes down.
     let gain =
         if moved < PLAIN_ENOUGH { moved as f32 } else { moved.min(total - moved).max(PLAIN_ENOUGH - 1) as f32 - 1.5 };
-    let cost =
-        0.3 * parameters.len() as f32 + 0.5 * results.len().pow(2) as f32 + if *forks { 1.5 } else { 0.0 };
+    let cost = 0.3 * parameters.len() as f32 + 0.5 * results.len().pow(2) as f32 + if *forks { 1.5 } else { 0.0 };
     let lines = Lines { first, last_line: last.last_line(), decisions: moved, traffic };
     let score = gain - cost + cohesion(run);
     (score > -1.0).then_some((score, region.statements, lines))

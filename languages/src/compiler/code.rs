@@ -4,26 +4,51 @@
 #[derive(Debug, Clone, Copy)]
 pub enum Code<'a> {
     /// What comes before the parameter list of a new method. It gives the type `gives`, or nothing.
-    Method { access: Access, is_static: bool, is_async: bool, gives: Option<&'a str>, name: &'a str },
+    Method {
+        access: Access,
+        is_static: bool,
+        is_async: bool,
+        gives: Option<&'a str>,
+        name: &'a str,
+    },
     /// The same for a constructor, and what comes after the list of one that hands over to another without a `name`.
-    Constructor { modifiers: &'a str, class: &'a str },
-    HandingOver { name: &'a str },
+    Constructor {
+        modifiers: &'a str,
+        class: &'a str,
+    },
+    HandingOver {
+        name: &'a str,
+    },
     /// A type or method with its type arguments, if it has any.
     Generic(&'a str, &'a [String]),
     /// A parameter, or with a type an argument that declares its variable.
-    Passed { mode: Mode, r#type: Option<&'a str>, name: &'a str },
+    Passed {
+        mode: Mode,
+        r#type: Option<&'a str>,
+        name: &'a str,
+    },
     /// Without a type, that of the value.
-    Declare { r#type: Option<&'a str>, name: &'a str, value: Option<&'a str> },
+    Declare {
+        r#type: Option<&'a str>,
+        name: &'a str,
+        value: Option<&'a str>,
+    },
     /// The value of a type that stands for none.
     Blank(&'a str),
     /// The type of true and false.
     Truth,
     Statement(&'a str),
     /// The head of a loop over a sequence.
-    Each { name: &'a str, of: &'a str },
+    Each {
+        name: &'a str,
+        of: &'a str,
+    },
     Yield(&'a str),
     /// What the function in a variable gives, or the fallback if that holds nothing.
-    CallOrElse { name: &'a str, fallback: &'a str },
+    CallOrElse {
+        name: &'a str,
+        fallback: &'a str,
+    },
     Open,
     Close,
 }

@@ -33,7 +33,7 @@ impl Probing for CSharp {
     }
 
     fn support_file(&self) -> (&'static str, &'static [u8]) {
-        todo!()
+        ("RefactorSupport.cs", b"")
     }
 
     fn pass_stand_ins(&self, tests: &str, injected: &[Injected]) -> Option<String> {

@@ -67,6 +67,7 @@ pub(crate) fn refactor(desk: &mut Desk<'_>, unit: &Unit) -> Result<Done, Stop> {
     let (target, mut objections, mut rejected) = (earlier.follow(&unit.target), Objections::default(), None);
     let mut ranges = advised_ranges(desk, unit, &objections)?;
     loop {
+        desk.project.prepare_to_edit(&target.path)?;
         let mut found = step.candidates(desk.project, &target)?;
         if !ranges.is_empty() {
             found = advised::merged(desk.project, &target.path, &ranges, found);

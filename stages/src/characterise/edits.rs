@@ -21,6 +21,7 @@ pub(super) struct Edit {
 }
 
 fn candidates(desk: &Desk<'_>, step: &str, target: &Target) -> Result<Vec<Candidate>, Stop> {
+    desk.project.prepare_to_edit(&target.path)?;
     let step = STEPS.iter().find(|it| it.name() == step);
     Ok(step.map(|step| step.candidates(desk.project, target)).transpose()?.unwrap_or_default())
 }

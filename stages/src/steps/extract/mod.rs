@@ -33,7 +33,8 @@ impl Step for Extract {
 }
 
 fn candidate(function: Node, lines: &Lines) -> Candidate {
-    let listed = |names: &[String]| if names.is_empty() { "nothing".into() } else { format!("`{}`", names.join("`, `")) };
+    let listed =
+        |names: &[String]| if names.is_empty() { "nothing".into() } else { format!("`{}`", names.join("`, `")) };
     let why = format!(
         "takes {} out of `{}`, whose complexity is {}; needs {} and gives {}",
         count(lines.decisions as usize, "decision"),

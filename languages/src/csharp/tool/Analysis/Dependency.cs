@@ -125,7 +125,7 @@ internal sealed class Dependency
     }
 
     private IEnumerable<Finding> AsMethod(string name) =>
-        home.IsStatic || home.Type.IsSealed || home.Member is BaseFieldDeclarationSyntax
+        home.IsStatic || home.Member is BaseFieldDeclarationSyntax || home.Type.IsSealed
             ? [Finding.At(code, Hazard.NoHome)]
             : home.Findings(name);
 }
