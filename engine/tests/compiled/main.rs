@@ -7,7 +7,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use refactor_engine::{Project, apply_all};
-use refactor_examples::test_support::dotnet_variables;
+use refactor_examples::dotnet_variables;
 use refactor_schemas::code::{Place, Refactoring};
 use toml::{Table, Value};
 
