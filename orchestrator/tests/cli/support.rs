@@ -10,6 +10,7 @@ pub const SETTINGS: &str = "run = 'sandbox'\ntest_framework = 'unittest'\n";
 
 pub struct Project {
     home: TempDir,
+    variables: Vec<(&'static str, PathBuf)>,
 }
 
 #[derive(Debug)]
@@ -20,7 +21,7 @@ pub struct Reply {
 
 impl Project {
     pub fn empty() -> Self {
-        let project = Self { home: TempDir::new().unwrap() };
+        let project = Self { home: TempDir::new().unwrap(), variables: Vec::new() };
         fs::create_dir(project.path("")).unwrap();
         project
     }
@@ -29,6 +30,11 @@ impl Project {
         let project = Self::empty();
         files.iter().for_each(|(name, text)| project.write(name, text));
         project
+    }
+
+    /// None where there is no .NET.
+    pub fn with_dotnet(files: &[(&str, &str)]) -> Option<Self> {
+        Some(Self { variables: refactor_examples::dotnet_variables()?.into(), ..Self::of(files) })
     }
 
     pub fn shop() -> Self {
@@ -62,6 +68,7 @@ impl Project {
         let mut command = Command::new(program);
         command.args(shlex::split(line).unwrap()).current_dir(self.path(""));
         command.env_clear().env("HOME", self.home.path()).env("TMPDIR", self.home.path()).env("PATH", path);
+        command.envs(self.variables.iter().cloned());
         command
     }
 

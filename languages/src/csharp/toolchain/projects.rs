@@ -184,3 +184,48 @@ fn way(folder: &Path, path: &Path) -> String {
 fn spelt(path: &Path, separator: &str) -> String {
     path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join(separator)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LIBRARY: &str =
+        "<Project Sdk=\"Microsoft.NET.Sdk\">\n  <TargetFramework>net6.0</TargetFramework>\n</Project>\n";
+
+    /// The folder for the tests of `subject`, and each project file once they are there.
+    fn placed(files: &[(&str, &[u8])], subject: &str) -> (TestHome, Vec<(String, Vec<u8>)>) {
+        let root = tempfile::tempdir().unwrap();
+        for (path, bytes) in files.iter().map(|(path, bytes)| (root.path().join(path), bytes)) {
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, bytes).unwrap();
+        }
+        let home = test_home(root.path(), subject).unwrap();
+        let files = [FileChange::between(format!("{}/R&DTests.cs", home.folder), None, b"")];
+        let changes = enlist(root.path(), &NewTests { subject, framework: "xunit", files: &files });
+        let after = |change: &FileChange| change.apply(fs::read(root.path().join(&change.path)).ok().as_deref());
+        (home, changes.iter().map(|change| (change.path.clone(), after(change).unwrap())).collect())
+    }
+
+    #[test]
+    fn an_old_style_test_project_lists_the_file_and_keeps_its_bytes() {
+        let start =
+            b"<!-- \xa9 -->\r\n<Project>\r\n  <ItemGroup>\r\n    <Reference Include=\"nunit.framework\" />\r\n    \
+            <ProjectReference Include=\"..\\shop\\Shop.csproj\" />\r\n    <Compile Include=\"Old.cs\" />\r\n";
+        let end = b"  </ItemGroup>\r\n</Project>";
+        let files = [("Shop/Shop.csproj", LIBRARY.as_bytes()), ("Specs/Specs.csproj", &[&start[..], end].concat())];
+        let (home, changed) = placed(&files, "Shop/Cart.cs");
+        assert_eq!(home, TestHome { folder: "Specs".into(), framework: Some("nunit") });
+        let listed = [&start[..], b"    <Compile Include=\"R&#38;DTests.cs\" />\r\n", end].concat();
+        assert_eq!(changed, [("Specs/Specs.csproj".into(), listed)]);
+    }
+
+    #[test]
+    fn a_new_project_is_kept_out_of_the_one_above_it() {
+        let (_, changed) = placed(&[("Shop.csproj", LIBRARY.as_bytes())], "Cart.cs");
+        let [(path, new), (_, above)] = &changed[..] else { panic!("{changed:?}") };
+        let (new, above) = (String::from_utf8_lossy(new), String::from_utf8_lossy(above));
+        assert_eq!(path, "tests/Shop.Tests.csproj");
+        assert!([r#""..\Shop.csproj""#, ">net6.0<", r#""xunit""#].iter().all(|part| new.contains(part)), "{new}");
+        assert!(above.ends_with("    <Compile Remove=\"tests\\**\" />\n  </ItemGroup>\n</Project>\n"), "{above}");
+    }
+}

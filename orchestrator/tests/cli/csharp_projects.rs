@@ -1,0 +1,81 @@
+//! C# as its users have it: project files, missing libraries and whole sessions.
+
+use std::fs;
+
+use crate::support::{Project, Reply};
+
+const TAX: &str = "public static class Tax\n{\n    public static int On(int net) { return net > 100 ? 20 : 0; }\n}\n";
+
+#[test]
+fn without_an_sdk_csharp_says_how_to_get_one() {
+    let project = Project::of(&[("Tax.cs", TAX)]);
+    for line in ["pin Tax.cs", "start Tax.cs", "start --demo=csharp"] {
+        let output = project.command(line).env("PATH", "").output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(7) && said.contains("Install the .NET SDK 8"), "{line}: {output:?}");
+    }
+    project.run("pin Tax.cs --set interpreter=/bin/sh", 7).says("is not the `dotnet` of an SDK");
+}
+
+#[test]
+fn an_old_solution_is_compiled_as_its_project_files_say() {
+    let shop = r#"<Project xmlns="http://schemas.microsoft.com/developer/msbuild/2003">
+  <PropertyGroup Condition=" '$(Configuration)|$(Platform)' == 'Debug|AnyCPU' "><DefineConstants>EU</DefineConstants></PropertyGroup>
+  <PropertyGroup Condition=" '$(Configuration)' == 'Release' "><DefineConstants></DefineConstants></PropertyGroup>
+  <ItemGroup><Compile Include="code\till.cs" /><ProjectReference Include="..\Rates\Rates.csproj" /></ItemGroup>
+</Project>"#;
+    let till = "using Acme.Printing;
+public class Till
+{
+#if EU
+    public int Due(int net) { return net + Rate.Sum() + 1000; }
+#endif
+    public int Print(int copies)
+    {
+        try { Printer.Send(copies); } catch { return -1; }
+        return copies;
+    }
+}";
+    let specs = r#"<Project>
+  <ItemGroup>
+    <Reference Include="Microsoft.VisualStudio.QualityTools.UnitTestFramework" />
+    <ProjectReference Include="..\Shop\Shop.csproj" />
+  </ItemGroup>
+</Project>"#;
+    let rates = r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><ImplicitUsings>enable</ImplicitUsings></PropertyGroup></Project>"#;
+    let Some(project) = Project::with_dotnet(&[
+        ("Shop/Shop.csproj", shop),
+        ("Shop/Code/Till.cs", till),
+        ("Shop/Code/OldRate.cs", "public static class Rate { public static int Sum() { return 0; } }"),
+        ("Rates/Rates.csproj", rates),
+        ("Rates/Rate.cs", "public static class Rate { public static int Sum() => new[] { 200, 30 }.Sum(); }"),
+        ("Specs/Specs.csproj", specs),
+    ]) else {
+        return;
+    };
+    project.run("pin Shop/Code/Till.cs", 0).says("`Printer`");
+    let tests = project.read("Specs/TillCharacterisationTests.cs");
+    assert!(tests.contains("[TestMethod]") && tests.contains("Assert.AreEqual(123"), "{tests}");
+    assert!(!tests.contains(".Print("), "{tests}");
+    assert!(project.read("Specs/Specs.csproj").contains(r#"<Compile Include="TillCharacterisationTests.cs" />"#));
+}
+
+#[test]
+fn the_demo_goes_through_a_whole_session() {
+    let Some(project) = Project::with_dotnet(&[]) else { return };
+    let step = |line: String| {
+        let output = project.command(&line).arg("--json").output().unwrap();
+        let json = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{line}: {output:?}"));
+        Reply { exit: output.status.code().unwrap(), json }
+    };
+    let mut reply = step("start --demo=csharp --set run=sandbox".into());
+    while reply.exit == 4 {
+        let is_question = reply.json["pending"]["questions"].as_array().is_some_and(|all| !all.is_empty());
+        reply = step(format!("-C refactor-demo {} {}", if is_question { "answer" } else { "approve" }, reply.digest()));
+    }
+    assert_eq!(reply.exit, 0, "{:#}", reply.json);
+    let controller = project.read("refactor-demo/Parking/Controllers/PermitController.cs");
+    assert!(controller.contains("var permit = ") && controller.contains("const "), "{controller}");
+    let written = fs::read_dir(project.path("refactor-demo/Parking.Tests")).unwrap().count();
+    assert_eq!(written, 3, "the tests, their support and their project");
+}
