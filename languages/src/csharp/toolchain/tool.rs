@@ -79,6 +79,7 @@ pub fn environment() -> Vec<(String, String)> {
         ("DOTNET_EnableWriteXorExecute", "0"),
         ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
         ("DOTNET_NOLOGO", "1"),
+        ("REFACTOR_ENCODING", crate::encoding::chosen().map_or("", |encoding| encoding.name())),
     ]
     .map(|(name, value)| (name.into(), value.into()))
     .into()

@@ -20,7 +20,7 @@ internal sealed record Loaded(CSharpCompilation Compilation, IReadOnlyList<strin
 
 /// <summary>
 /// Makes one compilation of a project and those that it refers to. An overlay gives the text of a file in place of the
-/// disk's. A project file that cannot be read is an <see cref="InvalidDataException"/>.
+/// disk's. A file that cannot be understood is an <see cref="InvalidDataException"/>.
 /// </summary>
 internal static class Loader
 {
@@ -45,6 +45,11 @@ internal static class Loader
             .DistinctBy(it => it.source).Where(it => !owners.ContainsKey(it.source)).OrderBy(it => it.source, StringComparer.Ordinal);
         var trees = owners.Select(it => workspace.Parse(it.Key, it.Value)).OfType<SyntaxTree>().ToList();
         var needed = trees.Count == 0 ? [] : Needs.Of(trees, others.Select(it => workspace.Parse(it.source, it.owner)).OfType<SyntaxTree>());
+        // What could not be decoded does no harm in a comment.
+        if (needed.Find(tree => tree.GetRoot().DescendantTokens().Any(it => it.Text.Contains('\uFFFD'))) is { } garbled)
+        {
+            throw new InvalidDataException($"{garbled.FilePath} is not in UTF-8, so name its code page with the `encoding` setting");
+        }
         return Compile(needed, projects);
     }
 

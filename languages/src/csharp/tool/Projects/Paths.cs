@@ -10,8 +10,6 @@ namespace Refactor.Projects;
 /// <summary>Files as a project from Windows names and stores them.</summary>
 internal static class Paths
 {
-    private const int WesternCodePage = 1252;
-
     public static string Folder(string path) => Path.GetDirectoryName(path) ?? path;
 
     public static string Relative(string root, string path) => Path.GetRelativePath(root, path).Replace('\\', '/');
@@ -64,7 +62,7 @@ internal static class Paths
             return files.Where(it => Regex.IsMatch(it.Replace('\\', '/'), $"^{shape}$", RegexOptions.IgnoreCase));
         });
 
-    /// <summary>As the compiler reads it: by its byte order mark, else as UTF-8, else in the code page.</summary>
+    /// <summary>As the compiler reads it: by its byte order mark, else as UTF-8, else in the chosen code page, if any.</summary>
     public static string Read(string path)
     {
         try
@@ -73,9 +71,8 @@ internal static class Paths
         }
         catch (DecoderFallbackException)
         {
-            var pages = CodePagesEncodingProvider.Instance;
-            var named = pages.GetEncoding(Environment.GetEnvironmentVariable("REFACTOR_ENCODING") ?? "");
-            return File.ReadAllText(path, named ?? pages.GetEncoding(WesternCodePage) ?? Encoding.Latin1);
+            var chosen = CodePagesEncodingProvider.Instance.GetEncoding(Environment.GetEnvironmentVariable("REFACTOR_ENCODING") ?? "");
+            return File.ReadAllText(path, chosen ?? Encoding.UTF8);
         }
     }
 }
