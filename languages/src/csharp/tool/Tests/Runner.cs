@@ -2,9 +2,10 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
-using System.Reflection;
 using System.Runtime.Loader;
+using System.Text.RegularExpressions;
 using Microsoft.CodeAnalysis;
+using Microsoft.CodeAnalysis.CSharp.Syntax;
 using Refactor.Projects;
 
 namespace Refactor.Tests;
@@ -23,10 +24,9 @@ internal static class Runner
         try
         {
             // Files that test the same source share a compilation.
-            foreach (var files in paths.GroupBy(Subject))
+            foreach (var files in paths.Where(HoldsTests).GroupBy(Subject))
             {
-                var assembly = Build([.. files], files.Key, report);
-                foreach (var test in assembly.GetTypes().SelectMany(TestMethod.In))
+                foreach (var test in Fixtures([.. files], files.Key, report).SelectMany(TestMethod.In))
                 {
                     tally.Run(test, report);
                 }
@@ -43,12 +43,15 @@ internal static class Runner
         return 0;
     }
 
+    /// <summary>Any other file is compiled with the tests that need it.</summary>
+    private static bool HoldsTests(string path) => Regex.IsMatch(File.ReadAllText(path), @"\[\s*([\w.]*Test|Fact|Theory)");
+
     /// <summary>The source that a written file names, so that it is compiled as it was when it was pinned.</summary>
     private static string? Subject(string path) =>
         File.ReadLines(path).FirstOrDefault() is { } line && line.StartsWith(Writer.Heading, StringComparison.Ordinal)
         && line[Writer.Heading.Length..] is var subject && File.Exists(subject) ? subject : null;
 
-    private static Assembly Build(string[] files, string? subject, TextWriter report)
+    private static List<Type> Fixtures(string[] files, string? subject, TextWriter report)
     {
         var gathered = WithFrameworks(Loader.Gather(".", subject == null ? files : [.. files, subject], _ => null), report);
         var loaded = Loader.Mend(gathered, tree => !files.Contains(tree.FilePath));
@@ -62,7 +65,9 @@ internal static class Runner
         context.Resolving += (_, name) => loaded.Libraries.Where(it => Path.GetFileNameWithoutExtension(it) == name.Name)
             .Select(context.LoadFromAssemblyPath).FirstOrDefault();
         image.Position = 0;
-        return context.LoadFromStream(image);
+        var own = loaded.Compilation.SyntaxTrees.Where(it => files.Contains(it.FilePath)).SelectMany(Needs.Declarations)
+            .OfType<ClassDeclarationSyntax>().Select(it => it.Identifier.ValueText).ToHashSet();
+        return [.. context.LoadFromStream(image).GetTypes().Where(it => own.Contains(it.Name))];
     }
 
     /// <summary>The project's own framework, else the system's, else a stand-in.</summary>
