@@ -136,6 +136,8 @@ pub enum Table {
     ToldCaller,
     /// The words that a call of `ListsMembers` needs, to list private constants.
     PrivateAccess,
+    /// Classes whose name says nothing of what an object is for.
+    GeneralClasses,
     /// Members that give a number of elements.
     LengthMembers,
     /// The words that come before the name of a class, where files see each other's classes without imports.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use refactor_engine::{
-    Binding, File, Kind, Manner, Node, Passing, Project, Purpose, Role, Table, says_nothing, spelt_out, words_of,
+    Binding, File, Kind, Manner, Node, Project, Purpose, Role, Table, says_nothing, spelt_out, words_of,
 };
 use refactor_schemas::advice::Subject;
 
@@ -119,9 +119,7 @@ fn result<'p>(project: &'p Project, call: Node<'p>) -> Option<String> {
     match first {
         _ if let Some(counted) = project.counted_by(call) => size(counted),
         Some(key) if has("get pop", called) && key.kind() == Kind::Text => noun_phrase(key.content()),
-        _ if is_class => {
-            telling(called).filter(|_| !has("DateTime Decimal Dictionary Fraction HashSet OrderedDict", called))
-        }
+        _ if is_class => telling(called).filter(|_| !call.file.syntax.lists(Table::GeneralClasses, called)),
         _ => product(called),
     }
 }
@@ -155,7 +153,7 @@ fn element<'p>(project: &'p Project, write: Node<'p>) -> Option<Idea> {
     let called = collection.child(Role::Callee);
     let whole = called.and_then(|callee| callee.child(Role::Object)).and_then(|object| telling(object.topic()));
     let is_lines = called.is_some_and(|it| {
-        it.name().to_lowercase().ends_with("lines")
+        it.name().to_lowercase().ends_with("lines") && (it.name().ends_with("lines") || is_ordinary(it, it.name()))
             || it.name() == "split" && first.is_some_and(|it| it.content() == "\\n")
     });
     let is_part = collection.kind() == Kind::Index
@@ -205,7 +203,8 @@ fn passed_by_callers<'p>(project: &'p Project, parameter: Node<'p>) -> Option<Id
         let is_receiver = it
             .binding()
             .and_then(Binding::parameter)
-            .is_some_and(|it| matches!(it.passing(), Some(Passing::Receiver | Passing::ClassReceiver)));
+            .is_some_and(|it| it.parent().class().is_some() && it.parent().parameters().next() == Some(it))
+            && !it.file.syntax.is_all_in_classes();
         idea(
             noun_phrase(name).filter(|_| !is_receiver && is_ordinary(it, name))?,
             format!("callers pass `{}`", it.text()),

@@ -9,6 +9,9 @@ use crate::bindings::Binding;
 use crate::meaning::Meaning;
 use crate::node::Node;
 use crate::project::Project;
+use crate::words::words_of;
+
+const SINGLETON_WORDS: [&str; 3] = ["current", "instance", "singleton"];
 
 /// `whole` is a class, a function, or the declaration of a field.
 pub(super) fn scan<'p>(project: &'p Project, whole: Node<'p>) -> Direct<'p> {
@@ -113,7 +116,10 @@ fn is_shared_state<'p>(project: &'p Project, member: Binding<'p>) -> bool {
     let is_own_type = |name: Node| name.declared_type().is_some_and(|it| it.name() == class.name());
     let fields = class.child(Role::Body).into_iter().flat_map(Node::children).filter(|it| it.is(Manner::Static));
     let objects = fields.filter_map(|it| it.child(Role::Target)).filter(|it| is_own_type(*it)).count();
-    let is_singleton = objects == 1 && is_own_type(member.first()) && declaration.parameters().next().is_none();
+    let constructors = project.constructors(class);
+    let is_only = objects == 1 && !constructors.is_empty() && constructors.iter().all(|it| it.is_private());
+    let is_said = words_of(member.name()).iter().any(|word| SINGLETON_WORDS.contains(&word.as_str()));
+    let is_singleton = (is_only || is_said) && is_own_type(member.first()) && declaration.parameters().next().is_none();
     let is_changed_later = |mention: Node<'p>| {
         let is_later = mention.function().is_some_and(|it| !(it.is_constructor() && it.is(Manner::Static)));
         is_later && is_changed(mention.expression()) && project.meaning(mention.expression()) == Meaning::Symbol(member)

@@ -18,6 +18,8 @@ use crate::project::Project;
 
 const OUTSIDE_KINDS: [BlockerKind; 7] = [Clock, Randomness, Environment, Files, Network, Database, Process];
 const LONGEST_QUOTE: usize = 60;
+/// How many of a kind are listed from other files, where static calls lead from each class to most others.
+const MOST_ELSEWHERE: usize = 3;
 
 pub struct Blockers<'p> {
     project: &'p Project,
@@ -55,7 +57,11 @@ impl<'p> Blockers<'p> {
                     if it.kind == GlobalState { it.what == blocker.what } else { it.line == blocker.line };
                 it.path == blocker.path && it.kind == blocker.kind && is_same_spot
             };
-            if !blockers.iter().any(is_repeat) {
+            let is_far = |it: &&Blocker| it.path != node.file.path && it.kind == blocker.kind;
+            let is_one_too_many = node.file.syntax.is_all_in_classes()
+                && is_far(&&blocker)
+                && blockers.iter().filter(is_far).count() >= MOST_ELSEWHERE;
+            if !is_one_too_many && !blockers.iter().any(is_repeat) {
                 blockers.push(blocker);
             }
         }

@@ -91,6 +91,7 @@ pub fn table(table: Table) -> &'static str {
         Table::ListsMembers => "GetFields GetMembers",
         Table::PrivateAccess => "NonPublic Static",
         Table::ProtocolMembers => "Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString",
+        Table::GeneralClasses => "ArrayList DateTime Dictionary HashSet Hashtable List TimeSpan",
         Table::LengthMembers => "Count Length",
         Table::Receiver => "this",
         Table::Super => "base",

@@ -61,6 +61,7 @@ pub fn table(table: Table) -> &'static str {
         }
         Table::BlockerMember(Database) => "cursor executemany executescript fetchone fetchmany fetchall",
         Table::Blocker(_) | Table::BlockerMember(_) | Table::ClassWords | Table::Receiver | Table::OpensPath | Table::ConstantWord | Table::ToldSpelling | Table::ToldCaller | Table::PrivateAccess | Table::LengthMembers => "",
+        Table::GeneralClasses => "Decimal Fraction OrderedDict",
         Table::Output => "print pprint.pprint sys.stdout.write sys.stderr.write logging.basicConfig",
         Table::Builtins => include_str!("builtins.txt"),
         Table::ReadsOwnScope => "locals vars dir builtins.locals builtins.vars",
