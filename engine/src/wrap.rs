@@ -92,7 +92,8 @@ fn below_head(name: Node, body: Node, wrap: Wrap, definition: &str) -> Plan {
     });
     let (mut plan, above) = (Plan::default(), file.line_span(function.first_line_with_comments()).start);
     plan.also(&file.path, above..above, [function.indentation(), definition, wrap.ending, wrap.ending].concat());
-    plan.rewrite(&file.path, head_end..head_end, methods);
+    // The body counts as moved, since its names now mean the parameters of another method.
+    plan.rewrite(&file.path, head_end..function.span().end, methods + &text[head_end..function.span().end]);
     plan
 }
 

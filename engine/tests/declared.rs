@@ -58,7 +58,7 @@ fn blockers_are_found_through_types_parts_and_bases() {
         ("int F() => DateTime.Now.AddDays(1).Year;", "Clock DateTime.Now: Parameterize Method"),
         ("object F() => Moment.Today;", "Clock Moment.Today"),
         ("object F() => System.Guid.NewGuid();", "Randomness System.Guid.NewGuid()"),
-        ("Random dice = new Random(); int F() => dice.Next();", "Randomness new Random(): Parameterize Constructor"),
+        ("Random dice = new Random();\nint F() => dice.Next();", "Randomness new Random(): Parameterize Constructor"),
         ("int F() => new Random(7).Next() + Environment.NewLine.Length + Sums.Twice(1);", ""),
         ("object F(DateTime at) => nameof(DateTime.Now) + at.Year + Money.Zero;", ""),
         ("object F() => ConfigurationManager.AppSettings[\"a\"];", "Environment ConfigurationManager.AppSettings"),

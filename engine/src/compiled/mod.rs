@@ -47,7 +47,7 @@ impl Compiled<'_> {
         hazards::none(&self.ask::<Vec<Finding>>(&Question::Compare { edits })?)
     }
 
-    fn ask<T: DeserializeOwned>(self, question: &Question) -> Result<T, Remark> {
+    pub fn ask<T: DeserializeOwned>(self, question: &Question) -> Result<T, Remark> {
         let refusal = |reason| Remark { path: self.path.into(), line: 1, reason };
         let (root, sources) = (self.project.root().to_string_lossy(), self.project.sources_in(self.language));
         let line = process::with(self.language, self.compiler, |process| process.ask(&root, &sources, question))

@@ -92,7 +92,10 @@ fn flatten<'p>(project: &'p Project, conditional: Node<'p>) -> Result<Flattening
     let old = &[frame[0], &file.text()[part.clone()], frame[1]].concat();
     let lines = file.span_of(&(conditional.line()..=conditional.last_line_with_comments()));
     let zone = lines.start - part.start + frame[0].len()..lines.end - part.start + frame[0].len();
-    let (opposites, style) = (Opposites::new(project, top), has_braces.then(|| Style::of(file)));
+    let (opposites, style) = (
+        Opposites::new(project, if member.is_some() || !has_braces { top } else { file.root() })?,
+        has_braces.then(|| Style::of(file)),
+    );
     let rewriter = Rewriter { joins_first: false, opposites: &opposites, width: file.width(), style };
     let attempt = |joins_first| rewritten(file, old, zone.clone(), Rewriter { joins_first, ..rewriter });
     let indentation = |text: &str| text.lines().map(|line| line.len() - line.trim_start().len()).sum::<usize>();

@@ -1,35 +1,34 @@
 //! The opposite of a condition, as plainly as it can be said without assuming anything about its values.
 
-use std::collections::HashSet;
-
+use refactor_languages::compiler::{Conditions, Question};
 use refactor_languages::phrase::{Operator, Phrase, binds_tightly};
 use refactor_languages::syntax::Table;
 use refactor_languages::tree::{Kind, Role};
+use refactor_schemas::code::Remark;
 
 use crate::file::File;
 use crate::node::Node;
 use crate::project::Project;
 
 /// What is known of a file's conditions. They go by their text, which stays as lines move.
-#[derive(Default)]
 pub struct Opposites {
     flips_equality: bool,
-    /// Comparisons that, by the types of their operands, the opposite operator negates.
-    flipping: HashSet<String>,
-    /// Conditions, and parts of them, whose own types say when they hold.
-    odd: HashSet<String>,
+    typed: Conditions,
 }
 
 impl Opposites {
-    pub fn new(project: &Project, code: Node) -> Self {
-        if code.file.syntax.is_all_in_classes() {
-            return Self::default();
-        }
-        Self { flips_equality: equality_has_opposite(project, code.file), ..Self::default() }
+    pub fn new(project: &Project, code: Node) -> Result<Self, Remark> {
+        let (path, span) = (code.file.path.as_str(), code.span());
+        Ok(match project.compiled(path) {
+            Some(compiled) => {
+                Self { flips_equality: false, typed: compiled.ask(&Question::Conditions { path, span })? }
+            }
+            None => Self { flips_equality: equality_has_opposite(project, code.file), typed: Conditions::default() },
+        })
     }
 
     pub fn is_truth(&self, condition: Node) -> bool {
-        !condition.descendants().any(|part| self.odd.contains(part.text()))
+        !condition.descendants().any(|part| self.typed.odd.iter().any(|it| it == part.text()))
     }
 
     pub fn of(&self, condition: Node) -> Option<String> {
@@ -92,7 +91,7 @@ fn opposite(condition: Node, known: &Opposites) -> Option<String> {
         Operator::And => return Some(file.write(Phrase::Or(&operand(left)?, &operand(right)?))),
         Operator::Or => return Some(file.write(Phrase::And(&operand(left)?, &operand(right)?))),
         Operator::Exact => true,
-        _ if known.flipping.contains(condition.text()) => true,
+        _ if known.typed.flipping.iter().any(|it| it == condition.text()) => true,
         Operator::Equality => known.flips_equality,
         Operator::Order => is_whole_number(left) && is_whole_number(right),
     };

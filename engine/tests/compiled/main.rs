@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use refactor_engine::{Project, apply_all};
 use refactor_examples::dotnet_variables;
-use refactor_schemas::code::{Place, Refactoring};
+use refactor_schemas::code::{NewPath, Place, Refactoring};
 use toml::{Table, Value};
 
 const MARK: char = '«';
@@ -24,7 +24,10 @@ foreach (var type in Assembly.GetExecutingAssembly().GetTypes().Where(it => it.N
 
 type Kind = fn(Vec<Place>, String) -> Refactoring;
 
-const KINDS: [(&str, &str, Kind); 4] = [
+const KINDS: [(&str, &str, Kind); 7] = [
+    (include_str!("constant.toml"), "Named", |at, name| Refactoring::Constant { at, name }),
+    (include_str!("flatten.toml"), "", |at, _| Refactoring::Flatten { path: at[0].path.clone(), line: at[0].line }),
+    (include_str!("wrap.toml"), "", |mut at, _| Refactoring::Wrap { at: at.remove(0), new_path: NewPath::Rewrite }),
     (include_str!("rename.toml"), "renamed", |mut at, name| Refactoring::Rename { at: at.remove(0), name }),
     (include_str!("inject.toml"), "given", |mut at, name| Refactoring::Inject { at: at.remove(0), name }),
     (include_str!("override.toml"), "Seam", |mut at, name| Refactoring::Override { at: at.remove(0), name }),

@@ -164,3 +164,12 @@ pub struct Field {
     /// After the opening of the constructor's body, or else after the class's last field.
     pub at: usize,
 }
+
+/// Conditions and their parts, as they are spelt.
+#[derive(Debug, Default, Deserialize)]
+pub struct Conditions {
+    /// Comparisons that, by the types of their operands, the opposite operator negates.
+    pub flipping: Vec<String>,
+    /// Those that are no plain truth values, so that their own types say when they hold.
+    pub odd: Vec<String>,
+}

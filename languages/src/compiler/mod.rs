@@ -43,6 +43,8 @@ pub enum Question<'a> {
     Symbol { path: &'a str, at: usize, name: &'a str },
     /// The `Statements` that fill the span.
     Statements { path: &'a str, span: Range<usize>, name: &'a str },
+    /// The `Conditions` of the conditionals in the span.
+    Conditions { path: &'a str, span: Range<usize> },
     /// The `Dependency` that starts there.
     Dependency { path: &'a str, at: usize, name: &'a str },
 }

@@ -41,6 +41,11 @@ impl LabFlags {
         Ok(given)
     }
 
+    /// It has to be known before any source file is read.
+    pub(super) fn adopt_encoding(&self, context: &Context) -> Result<(), Failure> {
+        overrides(context, &self.set).map(drop)
+    }
+
     /// Flags come first, then the project's file, then what is detected for the source at `subject`.
     pub(super) fn lab(&self, context: &Context, subject: Option<&str>) -> Result<Lab, Failure> {
         let root = &context.store.root;

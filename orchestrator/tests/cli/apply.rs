@@ -56,3 +56,25 @@ fn with_check_only_what_is_the_same_is_written_and_check_knows_the_rename() {
     assert_eq!(project.run("apply rename shop.py:1:5 gross --check", 0).at("/check/verdict"), "same");
     project.run("check --before ../old", 0);
 }
+
+#[test]
+fn a_code_page_is_named_by_a_setting_and_survives_an_edit() {
+    let Some(variables) = refactor_examples::dotnet_variables() else { return };
+    // "żółć" in windows-1250.
+    let code = |middle: &str, value: &str| {
+        [b"class A {\r\n", middle.as_bytes(), b"  string F() => \"\xbf\xf3\xb3\xe6\" + ", value.as_bytes(), b";\r\n}"]
+            .concat()
+    };
+    let project = Project::empty();
+    std::fs::write(project.path("A.cs"), code("", "7")).unwrap();
+    let apply = |more: &str| {
+        let output = project.command(&format!("apply constant A.cs:2:26 Week {more}")).envs(variables.clone()).output();
+        output.map(|it| (it.status.success(), String::from_utf8([it.stdout, it.stderr].concat()).unwrap())).unwrap()
+    };
+    assert!(matches!(apply(""), (false, said) if said.contains("A.cs:2") && said.contains("the `encoding` setting")));
+    assert!(matches!(apply("--set encoding=utf-16"), (false, said) if said.contains("must be a code page")));
+    assert!(matches!(apply("--dry-run --set encoding=cp1250"), (true, said) if said.contains("żółć")));
+    project.write("refactor.toml", "encoding = 'windows-1250'\n");
+    assert!(apply("").0);
+    assert_eq!(std::fs::read(project.path("A.cs")).unwrap(), code("  private const int Week = 7;\r\n\r\n", "Week"));
+}

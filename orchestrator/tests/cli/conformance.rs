@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use refactor_engine::{Kind, Project as Code, functions, only_names_changed};
-use refactor_examples::test_support::dotnet_variables;
+use refactor_examples::dotnet_variables;
 use refactor_languages::{LANGUAGES, Language, language_of};
 use refactor_schemas::advice::Subject;
 use refactor_schemas::code::{BlockerKind, Renamed, Target};

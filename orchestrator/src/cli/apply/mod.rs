@@ -81,8 +81,14 @@ struct How {
 }
 
 pub fn apply(context: &Context, args: &Apply) -> Result<Output, Failure> {
+    let (Edit::Rename(Named { how, .. })
+    | Edit::Inject(Named { how, .. })
+    | Edit::Constant { literal: Named { how, .. }, .. }
+    | Edit::Extract { how, .. }
+    | Edit::Flatten { how, .. }) = &args.edit;
+    how.lab.adopt_encoding(context)?;
     let (root, project) = (&context.store.root, Project::open(&context.store.root));
-    let (refactoring, how) = wanted(context, &project, &args.edit)?;
+    let refactoring = wanted(context, &project, &args.edit)?;
     let batch = apply_all(&project, &[refactoring]);
     let places = match &batch.outcomes[0] {
         Ok(places) => places,
@@ -116,24 +122,24 @@ pub fn apply(context: &Context, args: &Apply) -> Result<Output, Failure> {
     Ok(output)
 }
 
-fn wanted<'a>(context: &Context, project: &Project, edit: &'a Edit) -> Result<(Refactoring, &'a How), Failure> {
+fn wanted(context: &Context, project: &Project, edit: &Edit) -> Result<Refactoring, Failure> {
     let place = |named: &Named| places::place(context, project, &named.place);
     Ok(match edit {
-        Edit::Rename(named) => (Refactoring::Rename { at: place(named)?, name: named.name.clone() }, &named.how),
-        Edit::Inject(named) => (Refactoring::Inject { at: place(named)?, name: named.name.clone() }, &named.how),
+        Edit::Rename(named) => Refactoring::Rename { at: place(named)?, name: named.name.clone() },
+        Edit::Inject(named) => Refactoring::Inject { at: place(named)?, name: named.name.clone() },
         Edit::Constant { literal, all } => {
             let (first, name) = (place(literal)?, literal.name.clone());
             let found = project.file(&first.path).ok().and_then(|file| file.leaf_at(&first)).filter(|_| *all);
             let at = found.map_or(vec![first], |it| equal_literals(it, &name).iter().map(|it| it.place()).collect());
-            (Refactoring::Constant { at, name }, &literal.how)
+            Refactoring::Constant { at, name }
         }
-        Edit::Extract { lines, name, how } => {
+        Edit::Extract { lines, name, .. } => {
             let (path, first_line, last_line) = places::lines(context, project, lines)?;
-            (Refactoring::Extract { path, first_line, last_line, name: name.clone() }, how)
+            Refactoring::Extract { path, first_line, last_line, name: name.clone() }
         }
-        Edit::Flatten { line, how } => {
+        Edit::Flatten { line, .. } => {
             let (path, line) = places::line(context, project, line)?;
-            (Refactoring::Flatten { path, line }, how)
+            Refactoring::Flatten { path, line }
         }
     })
 }

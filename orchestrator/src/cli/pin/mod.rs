@@ -50,6 +50,7 @@ pub fn pin(context: &Context, args: &Pin) -> Result<Output, Failure> {
     if let Some(command) = &args.command {
         return program::pin(context, &lab(context, args, None)?, command);
     }
+    args.lab.adopt_encoding(context)?;
     let project = Project::open(&context.store.root);
     let mut targets = targets::named(context, &project, &args.targets)?;
     let lab = lab(context, args, targets.first())?;

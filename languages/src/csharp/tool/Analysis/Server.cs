@@ -78,6 +78,7 @@ internal static class Server
         {
             "symbol" => new Naming(snapshot, tree.GetRoot().FindToken(At(), findInsideTrivia: true), Text("name")).Facts(),
             "statements" => new Statements(snapshot, tree, tree.SpanOf(question.GetProperty("span"))).Facts(Text("name")),
+            "conditions" => new Conditions(snapshot, tree, tree.SpanOf(question.GetProperty("span"))).Facts(),
             "dependency" => new Dependency(snapshot, tree.GetRoot().FindToken(At())).Facts(Text("name")),
             var other => throw new InvalidOperationException($"there is no question `{other}`"),
         };
