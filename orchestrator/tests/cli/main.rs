@@ -11,9 +11,9 @@ mod check;
 mod claude_code;
 mod commands;
 #[cfg(target_os = "linux")]
-mod csharp_projects;
-#[cfg(target_os = "linux")]
 mod conformance;
+#[cfg(target_os = "linux")]
+mod csharp_projects;
 #[cfg(target_os = "linux")]
 mod harness;
 #[cfg(target_os = "linux")]
