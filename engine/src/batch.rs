@@ -154,6 +154,12 @@ impl<'p> Draft<'p> {
                 }
                 None => extract::plan_override(self.now(), self.leaf(at)?, name),
             },
+            Refactoring::Interface { at, name } => match self.now().compiled(&at.path) {
+                Some(compiled) => {
+                    compiled::interface::plan(compiled, self.now().file(&at.path)?, self.offset(at)?, name)
+                }
+                None => Err(self.leaf(at)?.remark("this language declares no types, so a stand-in needs no interface")),
+            },
             Refactoring::Wrap { at, new_path } => crate::wrap::plan(self.now(), self.leaf(at)?, *new_path),
             Refactoring::Flatten { path, line } => {
                 flatten::plan(self.now(), self.now().file(path)?, self.line(path, *line)?)

@@ -90,6 +90,11 @@ impl File {
         self.root().descendants().find(|node| node.is_leaf() && node.span().contains(&offset))
     }
 
+    /// The innermost node at that offset.
+    pub(crate) fn node_at(&self, offset: usize) -> Node<'_> {
+        self.root().descendants().filter(|it| it.span().contains(&offset)).last().unwrap_or(self.root())
+    }
+
     pub(crate) fn offset_of(&self, place: &Place) -> Option<usize> {
         let start = *self.lines.get((place.line as usize).checked_sub(1)?)?;
         let (within, _) = self.line(place.line).char_indices().nth((place.column as usize).checked_sub(1)?)?;

@@ -60,6 +60,11 @@ pub enum Refactoring {
         at: Place,
         name: String,
     },
+    /// Gives the object that is built there an interface, and its variable that type.
+    Interface {
+        at: Place,
+        name: String,
+    },
     /// Turns the nested conditional on that line into guard clauses.
     Flatten {
         path: String,
@@ -142,7 +147,8 @@ impl Refactoring {
         | Self::Constant { name, .. }
         | Self::Extract { name, .. }
         | Self::Inject { name, .. }
-        | Self::Override { name, .. } = &mut self
+        | Self::Override { name, .. }
+        | Self::Interface { name, .. } = &mut self
         {
             *name = new.into();
         }

@@ -46,9 +46,6 @@ impl<'p> Blockers<'p> {
     pub fn of(&mut self, node: Node<'p>) -> Vec<Blocker> {
         let mut found = self.reached(node);
         found.extend(self.collaborators(node));
-        for (call, method) in self.direct(node).statics.clone() {
-            found.extend((!self.reached(method).is_empty()).then_some((call, HiddenCollaborator)));
-        }
         found.sort_by_key(|(at, _)| (!node.contains(*at), &at.file.path, at.span().start));
         let mut blockers: Vec<Blocker> = Vec::new();
         for blocker in found.into_iter().map(|(at, kind)| blocker(at, kind)) {
@@ -105,7 +102,9 @@ impl<'p> Blockers<'p> {
             let works = class.descendants().any(|it| is_work(it) && it.file.syntax.objection_to(it.name()).is_none());
             !class.contains(call) && (is_kept(call) && works || !self.reached(class).is_empty())
         });
-        built.into_iter().map(|(call, _)| (call, HiddenCollaborator)).collect()
+        let mut statics = self.direct(node).statics.clone();
+        statics.retain(|(_, method)| !self.reached(*method).is_empty());
+        built.into_iter().chain(statics).map(|(call, _)| (call, HiddenCollaborator)).collect()
     }
 
     fn reached(&mut self, start: Node<'p>) -> Vec<(Node<'p>, BlockerKind)> {

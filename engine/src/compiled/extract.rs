@@ -22,7 +22,8 @@ pub fn plan(compiled: Compiled, file: &File, lines: RangeInclusive<u32>, name: &
     let region = Region::on(file, lines)?;
     capture::usable(region.first(), name)?;
     let facts = facts(compiled, &region, name)?;
-    let (passing, layout) = (Passing::of(&facts, region.first())?, Layout::new(compiled, region.first(), &facts.home));
+    let (passing, layout) =
+        (Passing::of(&facts, region.first())?, Layout::new(compiled, region.first(), &facts.home.member));
     let indents = [region.first().indentation(), &layout.deeper(layout.indent)];
     let spare = unused_name(&file.text()[facts.home.member.clone()], if facts.yields { "item" } else { "result" });
     Writer { file, region: &region, facts: &facts, passing, layout: &layout, indents, spare }.plan(name)
@@ -49,10 +50,7 @@ fn facts(compiled: Compiled, region: &Region, name: &str) -> Result<Statements, 
     // Whole lines move, so nothing else may stand on them, not even part of a comment.
     let lines = file.span_of(&region.lines);
     let is_torn = |it: &Range<usize>| lines.contains(&it.start) != lines.contains(&(it.end - 1));
-    let is_code = |(at, c): (usize, char)| {
-        !c.is_whitespace() && !file.tree.comments.iter().any(|comment| comment.contains(&(span.end + at)))
-    };
-    if file.tree.comments.iter().any(is_torn) || file.text()[span.end..lines.end].char_indices().any(is_code) {
+    if file.tree.comments.iter().any(is_torn) || !file.ends_line(span.end) {
         return Err(last.remark("this statement shares its line"));
     }
     Ok(facts)
@@ -86,7 +84,7 @@ impl Writer<'_> {
             own.chain(handed.clone()).collect()
         };
         let (parameters, arguments) = (list(|_| true), list(|it| it.is_inner));
-        let call = self.call(&layout.callee(name, &parameters), &arguments);
+        let call = self.call(&layout.callee(&facts.home, name, &parameters), &arguments);
         if facts.is_embedded && (call.len() > 1 || !matches!(passing.signal, Signal::Needless | Signal::Always(_))) {
             return Err(self.region.first().remark("several statements would stand here, so give this one a block"));
         }
@@ -99,7 +97,7 @@ impl Writer<'_> {
         }
         let gives = self.gives();
         let method = Method { name, is_overridable: false, is_async: facts.waits, gives: gives.as_deref(), parameters };
-        layout.define(&mut plan, &method, &self.body());
+        layout.define(&mut plan, &facts.home, &method, &self.body());
         Ok(plan)
     }
 

@@ -50,6 +50,8 @@ fn fault(hazard: Hazard) -> &'static str {
         Hazard::FixedSignature => "has parameters that something else decides, so it cannot take another",
         Hazard::Delegated => "may be used as a value here, which needs the parameters as they are",
         Hazard::Intricate => "does more than pass plain values; give it a function of its own first",
+        Hazard::NoCollaborator => "builds no object of a plain class of the project, for a local or private variable",
+        Hazard::Concrete => "needs the class itself, and not only a public method or property that it declares",
         Hazard::Reordered => "would no longer run in the same order as the field's first value",
     }
 }

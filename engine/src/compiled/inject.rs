@@ -16,7 +16,7 @@ use crate::rename::{capture, strings};
 /// Makes what starts at the offset an optional, last parameter.
 pub fn plan(compiled: Compiled, file: &File, at: usize, name: &str) -> Result<Plan, Remark> {
     let (node, facts) = facts(compiled, file, at, name)?;
-    let (receiver, layout) = (&facts.receiver, Layout::new(compiled, node, &facts.home));
+    let (receiver, layout) = (&facts.receiver, Layout::new(compiled, node, &facts.home.member));
     hazards::none(&facts.against_parameter)?;
     // Views and settings use a method in ways that cannot be seen, and have classes built for them.
     let outside =
@@ -76,7 +76,7 @@ pub fn plan_override(compiled: Compiled, file: &File, at: usize, name: &str) -> 
     hazards::none(&facts.against_method)?;
     let intricate = || node.remark("this does more than pass values of known types; give it a variable first");
     let (variables, layout) =
-        (facts.variables.as_ref().ok_or_else(intricate)?, Layout::new(compiled, node, &facts.home));
+        (facts.variables.as_ref().ok_or_else(intricate)?, Layout::new(compiled, node, &facts.home.member));
     let typed = |(name, r#type): &(String, String)| {
         layout.write(Code::Passed { mode: Mode::Value, r#type: Some(r#type), name })
     };
@@ -92,15 +92,15 @@ pub fn plan_override(compiled: Compiled, file: &File, at: usize, name: &str) -> 
     plan.rewrite(
         &file.path,
         facts.span.clone(),
-        format!("{}({})", layout.callee(name, &parameters), arguments.join(", ")),
+        format!("{}({})", layout.callee(&facts.home, name, &parameters), arguments.join(", ")),
     );
     let method = Method { name, is_overridable: true, is_async: false, gives: facts.gives.as_deref(), parameters };
-    layout.define(&mut plan, &method, &(indent + &body));
+    layout.define(&mut plan, &facts.home, &method, &(indent + &body));
     Ok(plan)
 }
 
 fn facts<'p>(compiled: Compiled, file: &'p File, at: usize, name: &str) -> Result<(Node<'p>, Dependency), Remark> {
-    let node = file.root().descendants().filter(|it| it.span().contains(&at)).last().unwrap_or(file.root());
+    let node = file.node_at(at);
     capture::usable(node, name)?;
     let facts: Dependency = compiled.ask(&Question::Dependency { path: &file.path, at, name })?;
     hazards::none(&facts.findings)?;

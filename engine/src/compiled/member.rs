@@ -1,16 +1,19 @@
 //! Laying out a new member of a class, and blocks, as the file does.
 
+use std::ops::Range;
+
 use refactor_languages::compiler::{Access, Code, Compiler, Home};
+use refactor_languages::tree::{Kind, Manner, Role};
 
 use super::Compiled;
 use crate::batch::Plan;
 use crate::file::File;
 use crate::node::Node;
+use crate::source::has_word;
 
 pub struct Layout<'a> {
     pub file: &'a File,
     compiler: &'static dyn Compiler,
-    pub home: &'a Home,
     /// That of the members of the class.
     pub indent: &'a str,
     pub level: &'a str,
@@ -26,15 +29,16 @@ pub struct Method<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(compiled: Compiled, near: Node<'a>, home: &'a Home) -> Self {
-        let (file, line) = (near.file, near.file.line_of(home.member.start));
+    /// `beside` is the definition that the new one goes next to.
+    pub fn new(compiled: Compiled, near: Node<'a>, beside: &Range<usize>) -> Self {
+        let (file, line) = (near.file, near.file.line_of(beside.start));
         let indent = file.indentation(line);
-        let inside = (line..=file.line_of(home.member.end)).filter(|it| !file.is_blank(*it));
+        // Its last lines are the least likely to be aligned with something.
+        let inside = (line..=file.line_of(beside.end)).filter(|it| !file.is_blank(*it));
         let mut levels = inside.filter_map(|it| file.indentation(it).strip_prefix(indent));
-        // Lines before the block may be aligned with something.
         let level = levels.rfind(|it| !it.is_empty()).filter(|it| it.len() < file.level(near).len());
         let level = level.unwrap_or(file.level(near));
-        Self { file, compiler: compiled.compiler, home, indent, level, ending: file.ending(line) }
+        Self { file, compiler: compiled.compiler, indent, level, ending: file.ending(line) }
     }
 
     pub fn write(&self, code: Code<'_>) -> String {
@@ -53,7 +57,7 @@ impl<'a> Layout<'a> {
     /// What follows a head that stands at `indent`. The body is indented, and has no last line ending.
     pub fn block(&self, indent: &str, body: &str) -> String {
         let line = [self.ending, indent].concat();
-        let before = if self.home.opens_apart { &line } else { " " };
+        let before = if self.file.opens_on_own_line() { &line } else { " " };
         let body = if body.is_empty() { String::new() } else { [self.ending, body].concat() };
         [before, &self.write(Code::Open), &body, &line, &self.write(Code::Close)].concat()
     }
@@ -61,7 +65,8 @@ impl<'a> Layout<'a> {
     /// A head and its one statement.
     pub fn branch(&self, indent: &str, head: &str, statement: &str) -> String {
         let body = self.deeper(indent) + statement;
-        if self.home.always_blocks {
+        let is_bare = |it: Node| it.is(Manner::Bare) && it.role() == Role::Body && it.parent().kind() == Kind::If;
+        if !self.file.root().descendants().any(is_bare) {
             [head, &self.block(indent, &body)].concat()
         } else {
             [head, self.ending, &body].concat()
@@ -80,8 +85,8 @@ impl<'a> Layout<'a> {
     }
 
     /// Puts the method below the member that calls it.
-    pub fn define(&self, plan: &mut Plan, method: &Method, body: &str) {
-        let (home, indent) = (self.home, self.indent);
+    pub fn define(&self, plan: &mut Plan, home: &Home, method: &Method, body: &str) {
+        let indent = self.indent;
         let access = match (method.is_overridable, home.says_private) {
             (true, _) => Access::Overridable,
             (_, true) => Access::Private,
@@ -100,19 +105,15 @@ impl<'a> Layout<'a> {
         plan.also(&self.file.path, at..at, [self.ending, self.ending, self.indent, member].concat());
     }
 
-    /// The end of the line, if only a comment on that line alone comes after the offset.
+    /// The end of the line, if no code comes after the offset.
     pub fn past_comment(&self, offset: usize) -> usize {
-        let (file, end) = (self.file, self.file.line_end(self.file.line_of(offset)));
-        let next = end - file.text()[offset..end].trim_start().len();
-        let is_comment =
-            file.tree.comments.iter().any(|it| it.start == next && it.end == file.text()[..end].trim_end().len());
-        if next == end || is_comment { end } else { offset }
+        if self.file.ends_line(offset) { self.file.line_end(self.file.line_of(offset)) } else { offset }
     }
 
     /// With the type arguments that the types of the parameters do not give away.
-    pub fn callee(&self, name: &str, parameters: &[String]) -> String {
-        let is_inferred = |generic: &String| parameters.iter().any(|it| crate::source::has_word(it, generic));
-        let generics = &self.home.generics;
+    pub fn callee(&self, home: &Home, name: &str, parameters: &[String]) -> String {
+        let is_inferred = |generic: &String| parameters.iter().any(|it| has_word(it, generic));
+        let generics = &home.generics;
         self.write(Code::Generic(name, if generics.iter().all(is_inferred) { &[] } else { generics }))
     }
 }

@@ -3,6 +3,7 @@
 pub mod extract;
 mod hazards;
 pub mod inject;
+pub mod interface;
 mod member;
 mod passing;
 mod process;

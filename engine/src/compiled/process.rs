@@ -24,6 +24,7 @@ pub struct Process {
     child: Child,
     input: ChildStdin,
     lines: Receiver<String>,
+    support: &'static str,
     root: String,
     told: HashMap<String, Arc<Source>>,
     /// For the texts that it has now. A stage asks the same again whenever it is replayed.
@@ -37,14 +38,14 @@ pub fn with<T>(
     work: impl FnOnce(&mut Process) -> io::Result<T>,
 ) -> Result<T, Failure> {
     let mut running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut process = running.remove(language.name()).map_or_else(|| Process::start(compiler), Ok)?;
+    let mut process = running.remove(language.name()).map_or_else(|| Process::start(language, compiler), Ok)?;
     let result = work(&mut process).map_err(|error| Failure::io("ask", "the compiler".as_ref(), &error))?;
     running.insert(language.name(), process);
     Ok(result)
 }
 
 impl Process {
-    fn start(compiler: &dyn Compiler) -> Result<Self, Failure> {
+    fn start(language: &dyn Language, compiler: &dyn Compiler) -> Result<Self, Failure> {
         let launch = compiler.launch()?;
         let failure = |error| Failure::io("start", &launch.program, &error);
         let mut command = Command::new(&launch.program);
@@ -55,7 +56,8 @@ impl Process {
         let (input, output) = pipes.ok_or_else(|| failure(io::ErrorKind::BrokenPipe.into()))?;
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || BufReader::new(output).lines().map_while(Result::ok).try_for_each(|it| sender.send(it)));
-        Ok(Self { child, input, lines, root: String::new(), told: HashMap::new(), answers: HashMap::new() })
+        let support = language.probing().support_file().0;
+        Ok(Self { child, input, lines, support, root: String::new(), told: HashMap::new(), answers: HashMap::new() })
     }
 
     pub fn ask(&mut self, root: &str, sources: &[(&str, &Arc<Source>)], question: &Question) -> io::Result<String> {
@@ -77,7 +79,11 @@ impl Process {
         if let Some(answer) = self.answers.get(&key) {
             return Ok(answer.clone());
         }
-        writeln!(self.input, "{}", serde_json::to_string(&Request { root, afresh, texts, question })?)?;
+        writeln!(
+            self.input,
+            "{}",
+            serde_json::to_string(&Request { root, afresh, texts, support: self.support, question })?
+        )?;
         let answer = self.lines.recv_timeout(DEADLINE).map_err(|_| io::Error::other("it gave no answer"))?;
         self.answers.insert(key, answer.clone());
         Ok(answer)

@@ -1,6 +1,9 @@
 //! Refactorings of C#, from the files beside this one. A case's `code` is the inside of a class, where a `«` marks the
 //! place, or the first and last line. It is `refused` for a given reason, or `gives` some pieces of text.
 
+mod programs;
+
+use std::collections::HashMap;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -22,12 +25,15 @@ foreach (var type in Assembly.GetExecutingAssembly().GetTypes().Where(it => it.N
     type.GetMethod("Main", BindingFlags.Static | BindingFlags.NonPublic).Invoke(null, null);
 }"#;
 
+/// Code before and after an edit.
+type Sides = [String; 2];
 type Kind = fn(Vec<Place>, String) -> Refactoring;
 
-const KINDS: [(&str, &str, Kind); 7] = [
+const KINDS: [(&str, &str, Kind); 8] = [
     (include_str!("constant.toml"), "Named", |at, name| Refactoring::Constant { at, name }),
     (include_str!("flatten.toml"), "", |at, _| Refactoring::Flatten { path: at[0].path.clone(), line: at[0].line }),
     (include_str!("wrap.toml"), "", |mut at, _| Refactoring::Wrap { at: at.remove(0), new_path: NewPath::Rewrite }),
+    (include_str!("interface.toml"), "ISensor", |mut at, name| Refactoring::Interface { at: at.remove(0), name }),
     (include_str!("rename.toml"), "renamed", |mut at, name| Refactoring::Rename { at: at.remove(0), name }),
     (include_str!("inject.toml"), "given", |mut at, name| Refactoring::Inject { at: at.remove(0), name }),
     (include_str!("override.toml"), "Seam", |mut at, name| Refactoring::Override { at: at.remove(0), name }),
@@ -42,35 +48,55 @@ fn edits_are_right_or_refused_and_programs_print_as_before() -> Result<(), Box<d
     let Some(variables) = dotnet_variables() else { return Ok(()) };
     if variables.iter().any(|(name, value)| env::var_os(name).as_deref() != Some(value.as_os_str())) {
         // The engine reads them from its own process.
-        assert!(Command::new(env::current_exe()?).envs(variables).status()?.success());
+        assert!(Command::new(env::current_exe()?).args(env::args().skip(1)).envs(variables).status()?.success());
         return Ok(());
     }
-    let (mut faults, mut titles, mut program) = (Vec::new(), Vec::new(), RUNNER.to_owned());
+    let (mut faults, mut edited) = (Vec::new(), random_extractions()?);
     for (cases, name, kind) in KINDS {
         for (title, case) in cases.parse::<Table>()? {
             match sides(&case, name, kind) {
-                Ok(Some([old, new])) => {
-                    program += &format!("\nnamespace old_{title} {{\n{old}\n}}\nnamespace new_{title} {{\n{new}\n}}");
-                    titles.push(title);
-                }
-                Ok(None) => {}
+                Ok(sides) => edited.extend(sides.map(|sides| (title, sides))),
                 Err(fault) => faults.push(format!("{title}: {fault}")),
             }
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
-    let output = run(&variables[0].1, &program)?;
-    for title in titles {
-        let printed =
-            |side| output.split_once(&format!("\n{side}_{title} "))?.1.split("\nold_").next()?.split("\nnew_").next();
-        assert!(printed("old").is_some_and(|it| !it.is_empty()), "{title} prints nothing");
-        assert_eq!(printed("old"), printed("new"), "{title}");
+    let wrapped = |(index, code)| format!("namespace Side{index} {{\n{code}\n}}\n");
+    let program: String = edited.iter().flat_map(|(_, sides)| sides).enumerate().map(wrapped).collect();
+    let output = run(&variables[0].1, &[RUNNER, &program].concat())?;
+    let printed: HashMap<_, _> = output.split("\nSide").filter_map(|it| it.split_once(' ')).collect();
+    for (index, (title, [_, code])) in edited.iter().enumerate() {
+        let [old, new] = [0, 1].map(|side| printed[(2 * index + side).to_string().as_str()]);
+        assert!(!old.is_empty() && old == new, "{title} prints {new} for {old}:\n{code}");
     }
     Ok(())
 }
 
+/// Every run of lines that is not refused. `TIMES` multiplies the number of methods.
+fn random_extractions() -> Result<Vec<(String, Sides)>, Box<dyn Error>> {
+    let (folder, mut edited) = (tempfile::tempdir()?, Vec::new());
+    let count = 4 * env::var("TIMES").map_or(Ok(1), |it| it.parse::<u64>())?;
+    for seed in 0..count {
+        let (code, lines) = programs::program(seed);
+        let (old, above) = (format!("{HEAD}{code}\n}}\n"), HEAD.lines().count() as u32 + 1);
+        fs::write(folder.path().join("Main.cs"), &old)?;
+        let project = Project::open(folder.path());
+        for (first, last) in lines.clone().flat_map(|first| (first..lines.end).map(move |last| (first, last))) {
+            let (first_line, last_line) = (first + above, last + above);
+            let extract = Refactoring::Extract { path: "Main.cs".into(), first_line, last_line, name: "Moved".into() };
+            for change in apply_all(&project, &[extract]).changes {
+                let new = String::from_utf8(change.apply(Some(old.as_bytes()))?)?;
+                edited.push((format!("seed {seed}, lines {first_line}-{last_line}"), [old.clone(), new]));
+            }
+        }
+    }
+    println!("{} random extractions", edited.len());
+    assert!(edited.len() as u64 > 5 * count, "most extractions are refused");
+    Ok(edited)
+}
+
 /// The code before and after, if it was edited and can run.
-fn sides(case: &Value, name: &str, kind: Kind) -> Result<Option<[String; 2]>, Box<dyn Error>> {
+fn sides(case: &Value, name: &str, kind: Kind) -> Result<Option<Sides>, Box<dyn Error>> {
     let (folder, text) = (tempfile::tempdir()?, |key| case.get(key).and_then(Value::as_str));
     let (root, marked) = (folder.path(), format!("{HEAD}{}\n}}\n", text("code").unwrap_or_default()));
     let place = |(at, _)| {

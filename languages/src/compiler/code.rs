@@ -49,6 +49,15 @@ pub enum Code<'a> {
         name: &'a str,
         fallback: &'a str,
     },
+    Interface {
+        access: &'a str,
+        name: &'a str,
+    },
+    /// One more base in the head of a class.
+    Base {
+        name: &'a str,
+        is_first: bool,
+    },
     Open,
     Close,
 }

@@ -32,10 +32,6 @@ pub enum Reach {
 #[derive(Debug, Deserialize)]
 pub struct Home {
     pub member: Range<usize>,
-    /// Whether the file opens a block on a line of its own.
-    pub opens_apart: bool,
-    /// Whether the file writes a block even around one statement.
-    pub always_blocks: bool,
     /// Whether the file says so of what is private.
     pub says_private: bool,
     pub uses_object: bool,
@@ -172,4 +168,22 @@ pub struct Conditions {
     pub flipping: Vec<String>,
     /// Those that are no plain truth values, so that their own types say when they hold.
     pub odd: Vec<String>,
+}
+
+/// An object of one of the project's classes, which a variable keeps.
+#[derive(Debug, Deserialize)]
+pub struct Collaborator {
+    /// The file of the class, and where the class is in it.
+    pub path: String,
+    pub class: Range<usize>,
+    /// Who may use the class, as it says so.
+    pub access: String,
+    /// Where a further base would go.
+    pub bases_end: usize,
+    pub has_bases: bool,
+    /// Those that are used through the variable, as an interface declares them.
+    pub members: Vec<String>,
+    /// The type in the variable's declaration.
+    pub declared: Range<usize>,
+    pub findings: Vec<Finding>,
 }

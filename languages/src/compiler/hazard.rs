@@ -48,4 +48,6 @@ pub enum Hazard {
     Delegated,
     Intricate,
     Reordered,
+    NoCollaborator,
+    Concrete,
 }

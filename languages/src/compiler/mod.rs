@@ -30,6 +30,8 @@ pub struct Request<'a> {
     pub afresh: bool,
     /// The source files whose text it has not been told yet.
     pub texts: BTreeMap<&'a str, &'a str>,
+    /// The name of the file of helpers beside written tests, which knows no name of the project.
+    pub support: &'a str,
     pub question: &'a Question<'a>,
 }
 
@@ -45,6 +47,8 @@ pub enum Question<'a> {
     Statements { path: &'a str, span: Range<usize>, name: &'a str },
     /// The `Conditions` of the conditionals in the span.
     Conditions { path: &'a str, span: Range<usize> },
+    /// The `Collaborator` that is built there.
+    Collaborator { path: &'a str, at: usize, name: &'a str },
     /// The `Dependency` that starts there.
     Dependency { path: &'a str, at: usize, name: &'a str },
 }

@@ -47,6 +47,8 @@ impl Compiler for CSharp {
             Code::Each { name, of } => format!("foreach (var {name} in {of})"),
             Code::Yield(value) => format!("yield return {value};"),
             Code::CallOrElse { name, fallback } => format!("{name} != null ? {name}() : {fallback}"),
+            Code::Interface { access, name } => words(&[access, "interface", name]),
+            Code::Base { name, is_first } => format!("{} {name}", if is_first { " :" } else { "," }),
             Code::Open => "{".into(),
             Code::Close => "}".into(),
         }

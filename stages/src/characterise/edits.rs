@@ -1,7 +1,7 @@
 //! The only edits to source that are made without a net: seams, pieces of a large function, and wraps.
 
 use refactor_engine::{Kind, Role, apply_all, check};
-use refactor_schemas::advice::NameQuestion;
+use refactor_schemas::advice::{NameQuestion, Subject};
 use refactor_schemas::code::{NewPath, Refactoring, Target};
 use refactor_schemas::jobs::JudgeJob;
 use refactor_schemas::needs::{AdviceRequest, Item, Review, Ruling};
@@ -33,7 +33,8 @@ pub(super) fn seams(desk: &Desk<'_>, target: &Target) -> Result<Vec<Edit>, Stop>
         if candidate.refusal.is_none() {
             return Some(Edit::of(&candidate, format!("a parameter for `{current}`")));
         }
-        let name = format!("call_{}", refactor_engine::words_of(current).join("_"));
+        let words = format!("call {}", refactor_engine::words_of(current).join(" "));
+        let name = desk.project.file(&at.path).ok()?.syntax.spell(Subject::Function, &words, "");
         let refactoring = Refactoring::Override { at, name: name.clone() };
         check(desk.project, &refactoring).ok()?;
         let edit = Edit::of(&candidate, format!("a method for `{current}`, which a test can override"));

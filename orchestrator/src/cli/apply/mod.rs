@@ -49,7 +49,13 @@ enum Edit {
         how: How,
     },
     /// Make the dependency that starts there an optional, last parameter
-    Inject(Named),
+    Inject {
+        #[command(flatten)]
+        dependency: Named,
+        /// First give the collaborator's class an interface of this name, for the parameter to have (C#)
+        #[arg(long, value_name = "NAME")]
+        interface: Option<String>,
+    },
     /// Turn the nested conditional there into guard clauses
     Flatten {
         #[arg(value_name = "FILE:LINE")]
@@ -82,17 +88,23 @@ struct How {
 
 pub fn apply(context: &Context, args: &Apply) -> Result<Output, Failure> {
     let (Edit::Rename(Named { how, .. })
-    | Edit::Inject(Named { how, .. })
+    | Edit::Inject { dependency: Named { how, .. }, .. }
     | Edit::Constant { literal: Named { how, .. }, .. }
     | Edit::Extract { how, .. }
     | Edit::Flatten { how, .. }) = &args.edit;
     how.lab.adopt_encoding(context)?;
     let (root, project) = (&context.store.root, Project::open(&context.store.root));
     let refactoring = wanted(context, &project, &args.edit)?;
-    let batch = apply_all(&project, &[refactoring]);
-    let places = match &batch.outcomes[0] {
-        Ok(places) => places,
-        Err(refusal) => return Ok(refused(refusal)),
+    let preparation = match (&args.edit, &refactoring) {
+        (Edit::Inject { interface: Some(name), .. }, Refactoring::Inject { at, .. }) => {
+            Some(Refactoring::Interface { at: at.clone(), name: name.clone() })
+        }
+        _ => None,
+    };
+    let batch = apply_all(&project, &Vec::from_iter(preparation.into_iter().chain([refactoring])));
+    let places = &match batch.outcomes.iter().cloned().collect::<Result<Vec<_>, _>>() {
+        Ok(places) => places.concat(),
+        Err(refusal) => return Ok(refused(&refusal)),
     };
     let (diff, files) =
         (diff::of_changes(root, &batch.changes)?, Vec::from_iter(batch.changes.iter().map(|it| &*it.path)));
@@ -126,7 +138,7 @@ fn wanted(context: &Context, project: &Project, edit: &Edit) -> Result<Refactori
     let place = |named: &Named| places::place(context, project, &named.place);
     Ok(match edit {
         Edit::Rename(named) => Refactoring::Rename { at: place(named)?, name: named.name.clone() },
-        Edit::Inject(named) => Refactoring::Inject { at: place(named)?, name: named.name.clone() },
+        Edit::Inject { dependency: named, .. } => Refactoring::Inject { at: place(named)?, name: named.name.clone() },
         Edit::Constant { literal, all } => {
             let (first, name) = (place(literal)?, literal.name.clone());
             let found = project.file(&first.path).ok().and_then(|file| file.leaf_at(&first)).filter(|_| *all);

@@ -24,13 +24,17 @@ impl Step for Dependencies {
             let parts =
                 whole.file.definitions().filter(|it| whole.contains(*it) && it.class().is_none() || *it == whole);
             for (call, kind) in parts.filter(|it| !it.is_in_main()).flat_map(|part| dependencies(project, part)) {
-                let Some(callee) = call.child(Role::Callee).filter(|_| !call.is_default_of_parameter()) else {
+                if call.is_default_of_parameter() {
                     continue;
-                };
+                }
+                // A property has no call.
+                let callee = call.child(Role::Callee).unwrap_or(call);
                 let what = match kind {
                     BlockerKind::Clock => "reads the clock, or waits on it",
                     BlockerKind::Randomness => "draws at random",
-                    BlockerKind::HiddenCollaborator => "builds a collaborator",
+                    BlockerKind::HiddenCollaborator if project.value(callee).as_class().is_some() => {
+                        "builds a collaborator"
+                    }
                     _ => "reaches a service",
                 };
                 let why = format!("`{}` {what}, and no caller can give it another", callee.text());

@@ -103,7 +103,7 @@ internal sealed class Comparison(Snapshot before, Dictionary<string, Edits> edit
         }
     }
 
-    private sealed record Use(SyntaxToken At, IReadOnlyList<ISymbol> Meanings)
+    private sealed record Use(SyntaxToken At, IReadOnlyList<ISymbol> Meanings, bool IsCertain)
     {
         public bool IsLocal => Meanings is [ILocalSymbol or IParameterSymbol or IRangeVariableSymbol or ITypeParameterSymbol or IDiscardSymbol];
     }
@@ -112,13 +112,17 @@ internal sealed class Comparison(Snapshot before, Dictionary<string, Edits> edit
     private static IEnumerable<Use> Uses(Snapshot snapshot, string path) =>
         from node in snapshot.Tree(path).GetRoot().DescendantNodes(descendIntoTrivia: true)
         where node is SimpleNameSyntax { IsVar: false, IsMissing: false } or BaseObjectCreationExpressionSyntax or ConstructorInitializerSyntax
-        select new Use(node.GetFirstToken(), snapshot.Meanings(node));
+        select new Use(node.GetFirstToken(), snapshot.Meanings(node), snapshot.Model(node).GetSymbolInfo(node).Symbol is not null);
 
+    /// <summary>A call that did not fit what the project has may have been meant for a library that is missing.</summary>
     private bool Alike(Use old, Use now) =>
-        old.Meanings.Count == now.Meanings.Count && old.Meanings.All(one => now.Meanings.Any(other => Alike(one, other)));
+        (old.IsCertain || !now.IsCertain || now.IsLocal) && old.Meanings.Count == now.Meanings.Count && old.Meanings.All(one => now.Meanings.Any(other => Alike(one, other)));
 
     private bool Alike(ISymbol old, ISymbol now)
     {
+        // A class may have got an interface, through which it and its members are now reached.
+        if ((now as INamedTypeSymbol ?? now.ContainingType) is { TypeKind: TypeKind.Interface } added && IsNew(added))
+            return after.Types.Where(it => it.Interfaces.Any(added.Is)).Select(it => now is INamedTypeSymbol ? it : Implementation(it, now)).Any(it => it is not null && Alike(old, it));
         // A constructor that was implied may have been written out.
         if (old is IMethodSymbol { MethodKind: MethodKind.Constructor, IsImplicitlyDeclared: true })
             return now is IMethodSymbol { MethodKind: MethodKind.Constructor } && Alike(old.ContainingType, now.ContainingType);
@@ -133,6 +137,12 @@ internal sealed class Comparison(Snapshot before, Dictionary<string, Edits> edit
             _ => old.ToDisplayString() == now.ToDisplayString(),
         };
     }
+
+    private bool IsNew(INamedTypeSymbol type) => type.IsOurs() && after.Types.Count > before.Types.Count && before.Types.All(it => it.Name != type.Name);
+
+    private static ISymbol? Implementation(INamedTypeSymbol type, ISymbol member) => member is IParameterSymbol parameter
+        ? (type.FindImplementationForInterfaceMember(parameter.ContainingSymbol) as IMethodSymbol)?.Parameters[parameter.Ordinal]
+        : type.FindImplementationForInterfaceMember(member);
 
     private static string? Described(ITypeSymbol? type) => type?.WithNullableAnnotation(NullableAnnotation.None).ToDisplayString();
 }

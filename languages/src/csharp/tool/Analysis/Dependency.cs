@@ -18,17 +18,18 @@ internal sealed class Dependency
     public Dependency(Snapshot snapshot, SyntaxToken token)
     {
         (this.snapshot, model) = (snapshot, snapshot.Model(token.Parent!));
-        var built = token.Parent!.AncestorsAndSelf().SkipWhile(it => it is TypeSyntax).FirstOrDefault() as ObjectCreationExpressionSyntax;
-        code = built ?? StaticUse(token);
+        code = Building(token) ?? StaticUse(token);
         called = code is InvocationExpressionSyntax ? model.GetSymbolInfo(code).Symbol as IMethodSymbol : null;
         home = new Home(snapshot, [code]);
     }
 
     public object Facts(string name)
     {
-        var type = model.GetTypeInfo(code).Type;
+        var type = KeptAs() ?? model.GetTypeInfo(code).Type;
         string Spelt(ITypeSymbol? it) => model.Spell(it, code.SpanStart) ?? throw new Obstacle(code, Hazard.Untyped);
-        var gives = called is { ReturnsVoid: true } ? null : (code as ObjectCreationExpressionSyntax)?.Type.ToString() ?? Spelt(type);
+        var gives = called is { ReturnsVoid: true } ? null
+            : code is ObjectCreationExpressionSyntax built && KeptAs() is null ? built.Type.ToString()
+            : Spelt(type);
         var takes = called?.Parameters.Select(it => Spelt(it.Type)).ToList() ?? [];
         var mark = model.GetNullableContext(code.SpanStart).AnnotationsEnabled() ? "?" : "";
         var parts = takes.Append(gives).OfType<string>().ToList();
@@ -61,6 +62,9 @@ internal sealed class Dependency
         };
     }
 
+    public static ObjectCreationExpressionSyntax? Building(SyntaxToken token) =>
+        token.Parent!.AncestorsAndSelf().SkipWhile(it => it is TypeSyntax).FirstOrDefault() as ObjectCreationExpressionSyntax;
+
     /// <summary>Whether the code is in a lambda or query that may be translated, as to SQL, or examined, as by a mock.</summary>
     public static bool MayBeTranslated(SemanticModel model, SyntaxNode code) => code.Ancestors().Any(outer => outer switch
     {
@@ -74,7 +78,7 @@ internal sealed class Dependency
 
     private ExpressionSyntax StaticUse(SyntaxToken token)
     {
-        var use = (token.Parent as SimpleNameSyntax)?.Access() ?? throw new Obstacle(token, Hazard.NoDependency);
+        var use = (token.Parent as SimpleNameSyntax)?.Access() ?? (ExpressionSyntax?)(token.Parent as PredefinedTypeSyntax) ?? throw new Obstacle(token, Hazard.NoDependency);
         while (model.GetSymbolInfo(use).Symbol is INamespaceOrTypeSymbol && use.Parent is MemberAccessExpressionSyntax outer)
             use = outer;
         return model.GetSymbolInfo(use).Symbol switch
@@ -85,6 +89,13 @@ internal sealed class Dependency
             _ => throw new Obstacle(use, Hazard.NoDependency),
         };
     }
+
+    /// <summary>The interface or base class of the variable that a new object is kept in, which a stand-in can have too.</summary>
+    private ITypeSymbol? KeptAs() =>
+        code is ObjectCreationExpressionSyntax && code.Parent is EqualsValueClauseSyntax or AssignmentExpressionSyntax { RawKind: (int)SyntaxKind.SimpleAssignmentExpression }
+        && model.GetConversion(code) is { IsImplicit: true, IsReference: true } && model.GetTypeInfo(code).ConvertedType is { } wider && wider.IsOurs()
+            ? wider
+            : null;
 
     private bool IsRepeated() => home.Member.DescendantNodes().Any(it => it is GotoStatementSyntax)
         || Mentions.FunctionOf(code) != home.Member

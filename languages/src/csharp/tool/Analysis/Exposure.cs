@@ -38,7 +38,9 @@ internal sealed class Exposure
             Inspect(model.GetTypeInfo(of.Type).Type, of);
         if (node is SimpleNameSyntax name)
         {
-            var symbol = snapshot.Model(name).GetSymbolInfo(name).Symbol;
+            var symbol = model.GetSymbolInfo(name).Symbol;
+            if (name.Access() == name && name.Call() is not null && Shows(model, name))
+                Expose(model.GetEnclosingSymbol(name.SpanStart)?.ContainingType, Finding.At(name, Hazard.Exposed));
             IEnumerable<ITypeSymbol?> arguments = symbol switch
             {
                 IMethodSymbol method => method.ContainingType.IsPlain() ? [] : method.TypeArguments,
@@ -66,17 +68,17 @@ internal sealed class Exposure
             InterpolationSyntax => true,
             CastExpressionSyntax cast => Forgets(model.GetTypeInfo(cast).Type),
             ForEachStatementSyntax => false,
-            MemberAccessExpressionSyntax access when access.Expression == node => IsUnknown(access) || Shows(access.Name),
-            ConditionalAccessExpressionSyntax access when access.Expression == node => access.WhenNotNull.GetFirstToken().GetNextToken().Parent is SimpleNameSyntax it && Shows(it),
+            MemberAccessExpressionSyntax access when access.Expression == node => IsUnknown(access) || Shows(model, access.Name),
+            ConditionalAccessExpressionSyntax access when access.Expression == node => access.WhenNotNull.GetFirstToken().GetNextToken().Parent is SimpleNameSyntax it && Shows(model, it),
             ArgumentSyntax { Parent.Parent: { } call } when call is not TupleExpressionSyntax && !call.IsNameOf() && IsUnknown(call) => true,
             ArgumentSyntax { Parent.Parent: InvocationExpressionSyntax call } when call.Expression.GetLastToken().ValueText is "HasFlag" or "Equals" or "ReferenceEquals" => false,
             AssignmentExpressionSyntax it when it.Right == node => model.GetTypeInfo(it.Left).Type is var target && (target is null || Forgets(target)),
             _ => Forgets(wanted),
         };
-
-        bool Shows(SimpleNameSyntax member) => member.Identifier.ValueText is "GetType" or "ToString"
-            && model.GetSymbolInfo(member).Symbol is var shown && (shown is null || !shown.IsOurs() || shown.IsImplicitlyDeclared);
     }
+
+    private static bool Shows(SemanticModel model, SimpleNameSyntax member) => member.Identifier.ValueText is "GetType" or "ToString"
+        && model.GetSymbolInfo(member).Symbol is var shown && (shown is null || !shown.IsOurs() || shown.IsImplicitlyDeclared);
 
     private void Inspect(ITypeSymbol? type, SyntaxNode where)
     {

@@ -9,7 +9,7 @@ internal enum Hazard
     Error, Rebound, Taken, Inactive, Unresolved, Generated,
     Foreign, Unnameable, Spelt, NamesMember, Quoted, Reflected, Exposed, Inherited, Conventional, Marked,
     NoStatements, Unreachable, NoHome, Directive, Scoped, Context, Tied, Untyped,
-    NoDependency, Translated, FixedSignature, Delegated, Intricate, Reordered,
+    NoDependency, Translated, FixedSignature, Delegated, Intricate, Reordered, NoCollaborator, Concrete,
 }
 
 internal sealed record Finding(string Path, int Line, Hazard Hazard, string Text)

@@ -37,14 +37,9 @@ internal sealed class Home
         var generics = Generics(passed);
         var root = first.SyntaxTree.GetRoot();
         var methods = root.DescendantNodes().OfType<MethodDeclarationSyntax>().ToList();
-        var branches = root.DescendantNodes().OfType<IfStatementSyntax>().ToList();
-        var brace = Member.DescendantTokens().Append(((TypeDeclarationSyntax)Member.Parent!).OpenBraceToken)
-            .First(it => it.IsKind(SyntaxKind.OpenBraceToken) && it.Parent is BlockSyntax or TypeDeclarationSyntax);
         return new
         {
             Member = Member.Bytes(),
-            OpensApart = root.SyntaxTree.LineOf(brace.SpanStart) > root.SyntaxTree.LineOf(brace.GetPreviousToken().SpanStart),
-            AlwaysBlocks = branches.All(it => it.Statement is BlockSyntax),
             SaysPrivate = root.DescendantTokens().Any(it => it.IsKind(SyntaxKind.PrivateKeyword))
                 || methods.All(it => it.Modifiers.Any(word => SyntaxFacts.IsAccessibilityModifier(word.Kind()))),
             UsesObject,

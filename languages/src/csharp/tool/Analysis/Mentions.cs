@@ -76,7 +76,7 @@ internal sealed record Mentions(ISymbol Symbol, List<IdentifierNameSyntax> All)
 
     public bool Changes(SemanticModel model, IdentifierNameSyntax use) => IsStoredInto(use) || !IsEverNull && ChangesInPlace(model, use, Symbol.TypeOf());
 
-    public static bool Reads(IdentifierNameSyntax use) =>
+    public static bool Reads(ExpressionSyntax use) =>
         !(use.Parent is AssignmentExpressionSyntax store && store.IsKind(SyntaxKind.SimpleAssignmentExpression) && store.Left == use)
         && !(use.Parent is ArgumentSyntax argument && argument.RefKindKeyword.IsKind(SyntaxKind.OutKeyword));
 

@@ -38,8 +38,7 @@ internal sealed class NameReaders(Snapshot snapshot, ISymbol symbol)
         var isAction = isPublic && !symbol.HasAttribute("NonAction");
         if (symbol is IMethodSymbol && IsCalledByLanguage(symbol.Name) || (isAction || isHandler) && heirs.Any(Symbols.IsHosted))
             yield return Finding.At(symbol, Hazard.Conventional);
-        var isAskedFor = symbol.Name.StartsWith("ShouldSerialize") || isPublic && symbol is IMethodSymbol;
-        if (isAskedFor && snapshot.Exposure.Of(type, asType: !symbol.Name.StartsWith("ShouldSerialize")) is { } exposed)
+        if (symbol.Name.StartsWith("ShouldSerialize") && snapshot.Exposure.Of(type) is { } exposed)
             yield return exposed;
         foreach (var finding in Marks(symbol).Concat(ByName()))
             yield return finding;

@@ -34,7 +34,7 @@ internal sealed class Receiver(Snapshot snapshot, Home home, ExpressionSyntax co
             Last = list is null ? null : list.Parameters.LastOrDefault()?.Bytes() ?? list.SyntaxTree.Bytes(list.CloseParenToken.SpanStart, list.CloseParenToken.SpanStart),
             IsConstructor,
             IsSought = IsConstructor && (Builder() is not null || Method!.Parameters.IsEmpty && snapshot.Exposure.Of(home.Type) is not null),
-            IsPrivate = Method?.DeclaredAccessibility == Accessibility.Private,
+            IsPrivate = Method?.DeclaredAccessibility == Accessibility.Private && !Method.IsInPartial(),
             Field = Field is null ? null : new
             {
                 Name = Field.Identifier.ValueText == name ? $"this.{name}" : Field.Identifier.Text,

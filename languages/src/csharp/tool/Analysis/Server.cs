@@ -49,7 +49,7 @@ internal static class Server
                     (texts, earlier) = (new(), null);
                 foreach (var (path, text) in changed)
                     texts[path] = text;
-                snapshot = earlier?.With(changed) ?? Snapshot.Load($"{request.GetProperty("root")}", texts);
+                snapshot = earlier?.With(changed) ?? Snapshot.Load($"{request.GetProperty("root")}", texts, $"{request.GetProperty("support")}");
                 answer = new { Facts = Answer(snapshot, request.GetProperty("question")) };
             }
             catch (Obstacle obstacle)
@@ -80,6 +80,7 @@ internal static class Server
             "statements" => new Statements(snapshot, tree, tree.SpanOf(question.GetProperty("span"))).Facts(Text("name")),
             "conditions" => new Conditions(snapshot, tree, tree.SpanOf(question.GetProperty("span"))).Facts(),
             "dependency" => new Dependency(snapshot, tree.GetRoot().FindToken(At())).Facts(Text("name")),
+            "collaborator" => new Collaborator(snapshot, tree.GetRoot().FindToken(At())).Facts(Text("name")),
             var other => throw new InvalidOperationException($"there is no question `{other}`"),
         };
     }

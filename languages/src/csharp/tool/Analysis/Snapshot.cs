@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using Microsoft.CodeAnalysis;
 using Microsoft.CodeAnalysis.CSharp;
@@ -10,7 +11,7 @@ using Refactor.Projects;
 namespace Refactor.Analysis;
 
 /// <summary>The whole project with one text for each file, errors and all. Files are bound when first needed.</summary>
-internal sealed class Snapshot(CSharpCompilation compilation)
+internal sealed class Snapshot(CSharpCompilation compilation, string support)
 {
     private readonly Dictionary<string, SyntaxTree> trees =
         compilation.SyntaxTrees.Where(tree => !tree.IsSubstitute()).DistinctBy(tree => tree.FilePath).ToDictionary(tree => tree.FilePath);
@@ -20,7 +21,7 @@ internal sealed class Snapshot(CSharpCompilation compilation)
     private List<INamedTypeSymbol>? types;
     private Exposure? exposure;
 
-    /// <summary>Warnings that a member hides another, or that code has come to do nothing.</summary>
+    /// <summary>Warnings that a member hides another, or that a task is no longer waited for.</summary>
     private static readonly string[] Grave = ["CS0108", "CS0114", "CS4014"];
 
     public CSharpCompilation Compilation => compilation;
@@ -28,24 +29,29 @@ internal sealed class Snapshot(CSharpCompilation compilation)
     public Exposure Exposure => exposure ??= new Exposure(this);
 
     /// <summary>Every class, struct, interface and enum that the project declares.</summary>
-    public List<INamedTypeSymbol> Types => types ??= trees.Values
+    public List<INamedTypeSymbol> Types => types ??= Trees
         .SelectMany(tree => tree.GetRoot().DescendantNodes(it => it is not BlockSyntax).OfType<BaseTypeDeclarationSyntax>())
         .Select(type => Model(type).GetDeclaredSymbol(type)).OfType<INamedTypeSymbol>().Unique().ToList();
 
-    public IEnumerable<SyntaxTree> Trees => trees.Values;
+    /// <summary>The helpers of written tests look at whatever they are handed, but tell nothing about the project.</summary>
+    public IEnumerable<SyntaxTree> Trees => trees.Values.Where(tree => Path.GetFileName(tree.FilePath) != support);
 
-    public static Snapshot Load(string root, Dictionary<string, string> texts)
+    public static Snapshot Load(string root, Dictionary<string, string> texts, string support)
     {
-        var whole = new Snapshot(Loader.Whole(root, texts.GetValueOrDefault).Compilation);
-        var options = whole.Trees.FirstOrDefault()?.Options as CSharpParseOptions;
-        var strays = texts.Where(file => !whole.trees.ContainsKey(file.Key))
-            .Select(file => CSharpSyntaxTree.ParseText(file.Value, options, file.Key));
-        return new Snapshot(whole.Compilation.AddSyntaxTrees(strays));
+        var loaded = Loader.Whole(root, texts.GetValueOrDefault).Compilation;
+        var (known, options) = (loaded.SyntaxTrees.Select(it => it.FilePath).ToHashSet(), loaded.SyntaxTrees.FirstOrDefault()?.Options);
+        var whole = loaded.AddSyntaxTrees(texts.Where(file => !known.Contains(file.Key))
+            .Select(file => CSharpSyntaxTree.ParseText(file.Value, options as CSharpParseOptions, file.Key)));
+        // Without a project file, implicit usings are a guess, on which no edit may come to rely.
+        var bare = whole.RemoveSyntaxTrees(whole.SyntaxTrees.Where(it => it.IsSubstitute() && it.GetCompilationUnitRoot().Usings.Any(use => use.GlobalKeyword != default)));
+        int Faults(Compilation it) => it.GetDiagnostics().Count(fault => fault.Severity == DiagnosticSeverity.Error);
+        var isGuess = bare != whole && !Directory.EnumerateFiles(root, "*.csproj", new EnumerationOptions { RecurseSubdirectories = true }).Any();
+        return new Snapshot(isGuess && Faults(bare) <= Faults(whole) ? bare : whole, support);
     }
 
-    public Snapshot With(Dictionary<string, string> texts) => texts.Count == 0 ? this : new(texts.Aggregate(
-        compilation,
-        (now, file) => now.ReplaceSyntaxTree(trees[file.Key], trees[file.Key].WithChangedText(SourceText.From(file.Value)))));
+    public Snapshot With(Dictionary<string, string> texts) => texts.Count == 0 ? this : new(
+        texts.Aggregate(compilation, (now, file) => now.ReplaceSyntaxTree(trees[file.Key], trees[file.Key].WithChangedText(SourceText.From(file.Value)))),
+        support);
 
     public SyntaxTree Tree(string path) => trees[path];
 

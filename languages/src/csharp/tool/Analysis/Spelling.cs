@@ -39,10 +39,11 @@ internal static class Spelling
         _ => null,
     };
 
-    /// <summary>The type of a variable or member, or of a method's result.</summary>
+    /// <summary>The type of a variable. What a substitute gives may not be just what the real library does.</summary>
     public static string? TypeOf(this SemanticModel model, ISymbol symbol, int position) =>
-        Written(symbol) is { } written and not RefTypeSyntax && written.SyntaxTree == model.SyntaxTree && symbol is ILocalSymbol or IParameterSymbol
+        Written(symbol) is { } written and not RefTypeSyntax && written.SyntaxTree == model.SyntaxTree
             ? written.ToString()
+            : symbol.TypeOf() is { } type && type.Parts().Any(Symbols.IsMissing) ? null
             : model.Spell(symbol.TypeOf(), position);
 
     public static string? Spell(this SemanticModel model, ITypeSymbol? type, int position)
