@@ -72,7 +72,7 @@ pub fn existing(literal: Node, words: &str) -> Option<(String, String)> {
 
 fn statement(node: Node<'_>) -> Node<'_> {
     let is_whole = |it: &Node| it.parent().kind() == Kind::Block || it.role() == Role::Condition;
-    node.ancestors().find(is_whole).unwrap_or(node)
+    node.ancestors().find(is_whole).filter(|it| it.kind() != Kind::Case || node.parent() != *it).unwrap_or(node)
 }
 
 fn unit(literal: Node) -> Option<Idea> {
@@ -171,11 +171,12 @@ fn compared<'p>(project: &'p Project, literal: Node<'p>, with: Node<'p>, operato
     let is_either = |it: &Node| it.kind() == Kind::Logic && it.children().any(|it| has("or ||", it.text()));
     let alternatives = std::iter::successors(Some(literal.parent()), |it| Some(it.parent()).filter(is_either));
     let test = alternatives.last().filter(|it| it.role() == Role::Condition);
-    let is_range = literal.parent().children().count() > 3;
+    let is_range = literal.parent().kind() == Kind::Compare && literal.parent().children().count() > 3;
     let is_input = with.binding().is_none_or(|it| {
         it.parameter().is_some() || it.first().assigned().is_some_and(|it| it.kind() != Kind::Arithmetic)
     });
-    let then = test.and_then(|test| test.parent().child(Role::Body)?.children().next());
+    let arm = test.map(Node::parent).or(Some(literal.parent()).filter(|it| it.kind() == Kind::Case));
+    let then = arm.and_then(|arm| arm.child(Role::Body)?.children().next());
     let raises = then.is_some_and(|it| it.kind() == Kind::Raise);
     let changes = then.filter(|it| it.child(Role::Target).is_some_and(|target| target.text() == with.text()));
     let clamps = changes.and_then(|it| it.child(Role::Value)).is_some_and(|value| value.equals(literal));

@@ -240,7 +240,8 @@ fn summed(variable: Binding) -> Option<Idea> {
 /// The class that it is declared as, or the only class that has all the members asked of it.
 fn instance<'p>(project: &'p Project, variable: Binding<'p>) -> Option<Idea> {
     let declared = variable.first().parent().child(Role::Annotation).and_then(|it| project.meaning(it).as_class());
-    if let Some(class) = declared {
+    let inferred = || project.value(variable.first()).class().filter(|_| variable.file.syntax.is_all_in_classes());
+    if let Some(class) = declared.or_else(inferred) {
         return idea(telling(class.name())?, format!("it is declared as `{}`", class.name()));
     }
     let accesses = variable.mentions().filter(|it| it.role() == Role::Object && it.parent().kind() == Kind::Member);

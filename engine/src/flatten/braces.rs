@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use refactor_languages::phrase::Phrase;
 use refactor_languages::tree::{Kind, Manner, Role};
+use refactor_schemas::code::Remark;
 
 use super::branch::Branch;
 use super::exit::leaves;
+use super::is_conditional;
 use crate::batch::Edit;
 use crate::file::File;
 use crate::node::Node;
@@ -15,16 +17,18 @@ use crate::source::has_word;
 #[derive(Clone, Copy)]
 pub struct Style {
     opens_on_own_line: bool,
-    /// Whether most branches that only leave have no braces.
+    /// Whether most branches that only leave, or else most of one statement, have no braces.
     pub guards_bare: bool,
 }
 
 impl Style {
     pub fn of(file: &File) -> Self {
         let bodies = file.root().descendants().filter(|it| it.kind() == Kind::If).filter_map(|it| it.child(Role::Body));
-        let guards = bodies.filter(|it| it.kind() == Kind::Block && it.children().count() == 1 && leaves(*it));
-        let balance: i32 = guards.map(|it| if it.is(Manner::Bare) { 1 } else { -1 }).sum();
-        Self { opens_on_own_line: file.opens_on_own_line(), guards_bare: balance > 0 }
+        let single: Vec<Node> = bodies.filter(|it| it.kind() == Kind::Block && it.children().count() == 1).collect();
+        let vote = |body: &Node| if body.is(Manner::Bare) { 1 } else { -1 };
+        let votes: (i32, i32) =
+            (single.iter().filter(|it| leaves(**it)).map(vote).sum(), single.iter().map(vote).sum());
+        Self { opens_on_own_line: file.opens_on_own_line(), guards_bare: votes > (0, 0) }
     }
 
     pub fn enclose(self, head: &str, inside: &str, indent: &str, ending: &str) -> String {
@@ -72,6 +76,33 @@ fn code_end(file: &File, span: Range<usize>) -> usize {
         end = file.text()[..comment.start].trim_end().len();
     }
     end
+}
+
+/// Lines can move only if they show the order in which `function` runs.
+pub fn reads_as_it_runs(conditional: Node, function: Node) -> Result<(), Remark> {
+    let file = function.file;
+    if let Some(label) = function.descendants().find(|it| it.kind() == Kind::Goto) {
+        return Err(label.remark("with labels in the function, its lines do not show the order in which they run"));
+    }
+    if let Some(directive) =
+        file.tree.directives.iter().find(|it| it.selects && function.span().contains(&it.span.start))
+    {
+        let reason = "parts of this function are compiled only at times".into();
+        return Err(Remark { path: file.path.clone(), line: file.line_of(directive.span.start), reason });
+    }
+    misleading_else(conditional).map_or(Ok(()), |branch| {
+        let line = branch.parent().line();
+        Err(branch.remark(format!("this branch belongs to the test on line {line}, but is indented as if it did not")))
+    })
+}
+
+/// An `else` that is indented as if it belonged to a conditional further out.
+fn misleading_else(code: Node<'_>) -> Option<Node<'_>> {
+    code.descendants().filter(|it| it.role() == Role::Otherwise && is_conditional(it.parent())).find(|branch| {
+        let (file, whole) = (branch.file, branch.parent());
+        let keyword = file.line_of(code_end(file, whole.span().start..branch.span().start) - 1);
+        !has_room(whole) && file.indentation(keyword).len() < whole.indentation().len()
+    })
 }
 
 /// Whether further statements can stand beside it. Else they, or a later `else`, would belong elsewhere.

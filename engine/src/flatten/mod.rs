@@ -74,13 +74,8 @@ fn flatten<'p>(project: &'p Project, conditional: Node<'p>) -> Result<Flattening
     let (file, has_braces) = (conditional.file, conditional.file.syntax.has_braces());
     let member = conditional.ancestors().find(|it| has_braces && it.is_statement() && it.class().is_some());
     let top = member.unwrap_or(conditional.top_statement());
-    if let Some(label) = top.descendants().find(|it| it.kind() == Kind::Goto) {
-        return Err(label.remark("with labels in the function, its lines do not show the order in which they run"));
-    }
-    let scope = member.map_or(0..file.text().len(), Node::span);
-    if let Some(directive) = file.tree.directives.iter().find(|it| it.selects && scope.contains(&it.span.start)) {
-        let reason = "parts of this function are compiled only at times".into();
-        return Err(Remark { path: file.path.clone(), line: file.line_of(directive.span.start), reason });
+    if has_braces {
+        braces::reads_as_it_runs(conditional, member.unwrap_or(file.root()))?;
     }
     // Only the member is read again after each rewrite, inside a class of its own.
     let frame = member.map(|_| file.write(Phrase::Class("\0"))).unwrap_or_default();
@@ -100,8 +95,9 @@ fn flatten<'p>(project: &'p Project, conditional: Node<'p>) -> Result<Flattening
     let attempt = |joins_first| rewritten(file, old, zone.clone(), Rewriter { joins_first, ..rewriter });
     let indentation = |text: &str| text.lines().map(|line| line.len() - line.trim_start().len()).sum::<usize>();
     let (before, attempts) = (depth(conditional), [false, true].into_iter().filter_map(attempt).collect::<Vec<_>>());
+    // Where a guard needs lines for braces, less depth alone does not make up for them.
     let flatter = attempts.iter().find(|(new, _)| indentation(new) < indentation(old));
-    let Some((new, after)) = flatter.or(attempts.iter().find(|(_, after)| *after < before)) else {
+    let Some((new, after)) = flatter.or(attempts.iter().find(|(_, after)| *after < before && !has_braces)) else {
         return Err(conditional.remark(match before {
             1 => "no guard clause would make this flatter: nothing is nested in it",
             _ if has_braces => {
