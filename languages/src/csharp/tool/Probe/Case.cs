@@ -7,8 +7,11 @@ namespace Refactor.Probe;
 /// <summary>Answers from outside, objects to build and calls to make, as in <c>probing/case.rs</c>.</summary>
 internal sealed record Case(IReadOnlyList<Patch> Patches, IReadOnlyList<Call> Steps)
 {
+    /// <summary>Whether it uses one object in two places.</summary>
+    public bool SharesObjects { get; private init; }
+
     public static Case From(JsonElement json) =>
-        new(json.Each("patches", Patch.From), json.Each("steps", Call.From));
+        new(json.Each("patches", Patch.From), json.Each("steps", Call.From)) { SharesObjects = json.GetRawText().Contains("{\"same\":") };
 }
 
 internal sealed record Patch(string Seam, IReadOnlyList<Value> Answers)

@@ -1,0 +1,143 @@
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.Collections.Specialized;
+using System.Data;
+using System.IO;
+using System.Linq;
+using System.Reflection;
+using System.Runtime.CompilerServices;
+using System.Text;
+using Characterisation;
+
+namespace Refactor.Probe;
+
+/// <summary>A value as text, made without the project's own <c>Equals</c> or <c>ToString</c>.</summary>
+/// <param name="known">The objects to show by their place in this list.</param>
+/// <param name="isInner">Whether to show private fields and exact types, without names, in place of what a caller sees.</param>
+internal sealed class Picture(Code code, IReadOnlyList<object> known, bool isInner)
+{
+    public const int MostItems = 500;
+    private const int Deepest = 7;
+    private const int Longest = 200_000;
+
+    private static readonly Dictionary<Type, MemberInfo[]> Public = [];
+
+    private readonly StringBuilder text = new();
+    private readonly List<object> open = [];
+
+    /// <summary>The fields and properties that a caller can read, if the type is one to look into.</summary>
+    public static MemberInfo[] Members(Type type)
+    {
+        if (Public.TryGetValue(type, out var members)) return members;
+        var isOpen = Il.IsOwn(type) || Kinds.IsTuple(type) || type == typeof(DictionaryEntry) || type.Namespace is "System.Web.Mvc" or "System.Net.Mail" || type.Name == "ConnectionStringSettings";
+        bool IsShown(MemberInfo member) => (Il.IsOwn(member.DeclaringType!) || !Il.IsOwn(type) || member.Name is "ViewData" or "TempData" or "ModelState")
+            && member.Name != "ViewBag" && (member is FieldInfo || member is PropertyInfo property && property.GetGetMethod() is { } getter && getter.GetParameters().Length == 0 && Il.CanBox(getter));
+        return Public[type] = isOpen ? type.GetMembers(BindingFlags.Public | BindingFlags.Instance).Where(IsShown).DistinctBy(it => it.Name).OrderBy(it => it.Name, StringComparer.Ordinal).ToArray() : [];
+    }
+
+    public static object? Read(MemberInfo member, object? owner) =>
+        member is FieldInfo field ? field.GetValue(owner) : ((PropertyInfo)member).GetValue(owner, BindingFlags.DoNotWrapExceptions, null, null, null);
+
+    /// <summary>Whether reading it runs none of the project's code.</summary>
+    public static bool IsStored(MemberInfo member) =>
+        member is not PropertyInfo property || !Il.IsOwn(member.DeclaringType!) || property.GetMethod!.IsDefined(typeof(CompilerGeneratedAttribute));
+
+    public static bool IsLazy(object? value) => value is IEnumerator and IEnumerable || value is IEnumerable and not IQueryable && value.GetType().Namespace == "System.Linq" && !value.GetType().Name.StartsWith("Grouping") && !value.GetType().Name.StartsWith("Lookup");
+
+    public static int IndexOf(IReadOnlyList<object> objects, object value)
+    {
+        for (var at = 0; at < objects.Count; at++) if (ReferenceEquals(objects[at], value)) return at;
+        return -1;
+    }
+
+    public string Of(object? value, Func<MemberInfo, bool>? isShown = null)
+    {
+        text.Clear();
+        Write(value, isShown);
+        return text.Length < Longest ? text.ToString() : throw new InsufficientMemoryException();
+    }
+
+    private void Write(object? value, Func<MemberInfo, bool>? isShown = null)
+    {
+        if (value is null || Code.IsPlain(value.GetType()))
+        {
+            text.Append(value switch
+            {
+                null => "null",
+                Enum when isInner => $"{value:D}",
+                decimal number when !isInner => code.Literal(number / 1.0000000000000000000000000000m),
+                DateTime { Kind: not DateTimeKind.Unspecified } moment when isInner => $"{moment.Ticks} {moment.Kind}",
+                _ => code.Literal(value),
+            });
+            return;
+        }
+        if (IndexOf(known, value) is >= 0 and var number && value is not Array { Length: 0 }) text.Append($"#{number + 1} ");
+        if (IndexOf(open, value) is >= 0 and var depth) text.Append($"<outer {depth}>");
+        else if (open.Count >= Deepest || text.Length > Longest) text.Append("<more>");
+        else
+        {
+            open.Add(value);
+            Guarded(() => Inside(value, isShown));
+            open.RemoveAt(open.Count - 1);
+        }
+    }
+
+    private void Inside(object value, Func<MemberInfo, bool>? isShown)
+    {
+        var type = value.GetType();
+        var isOwn = Il.IsOwn(type) && !type.IsArray && !IsLazy(value);
+        switch (value)
+        {
+            case IStub or Delegate:
+                text.Append(value is IStub ? "<stub>" : "<function>");
+                return;
+            case StringBuilder or StringWriter or Uri or Version or Type or System.Xml.Linq.XObject or System.Net.Mail.MailAddress or IFormattable when !isOwn:
+                text.Append($"{type.Name}({Code.Text($"{value}")})");
+                return;
+            case MemoryStream or System.Xml.XmlNode or Exception when !isOwn:
+                Write(value switch { MemoryStream it => Convert.ToHexString(it.ToArray()), System.Xml.XmlNode it => it.OuterXml, _ => type.Name });
+                return;
+            case DataSet or DataTable or DataRow or NameValueCollection:
+                Write(value switch { DataSet it => it.Tables, DataTable it => it.Rows, DataRow it => it.ItemArray, _ => ((NameValueCollection)value).AllKeys.Select(key => (key, ((NameValueCollection)value)[key])).ToList() });
+                return;
+        }
+        var name = type.Name.StartsWith('<') || type.Assembly.IsDynamic || isOwn && (isInner || !Code.CanSpell(type, isInside: true)) || value is IEnumerable && !isOwn && !isInner ? "" : Code.Bare(type);
+        text.Append(IsLazy(value) ? isInner ? "lazy" : "" : name);
+        var members = isInner && isOwn ? Subject.Closure([type], it => it.BaseType is { } parent && Il.IsOwn(parent) ? [parent] : []).SelectMany(it => it.GetFields(Il.Declared)).Where(it => !it.IsStatic).ToArray() : Members(type);
+        if (members.Length > 0 || value is not IEnumerable)
+        {
+            Each("()", members.Where(isShown ?? (_ => true)), member =>
+            {
+                text.Append(isInner ? "" : $"{member.Name}=");
+                Guarded(() => Write(Read(member, value)));
+            });
+        }
+        if (value is IEnumerable items && !(isInner && (isOwn || IsLazy(value)))) Each("[]", items.Cast<object?>().Take(value is ICollection ? Longest : MostItems), item => Write(item));
+    }
+
+    private void Each<T>(string brackets, IEnumerable<T> parts, Action<T> write)
+    {
+        var start = text.Append(brackets[0]).Length;
+        foreach (var part in parts.TakeWhile(_ => text.Length <= Longest))
+        {
+            if (text.Length > start) text.Append(", ");
+            write(part);
+        }
+        text.Append(brackets[1]);
+    }
+
+    private void Guarded(Action look)
+    {
+        var depth = open.Count;
+        try
+        {
+            look();
+        }
+        catch (Exception error)
+        {
+            open.RemoveRange(depth, open.Count - depth);
+            text.Append($"<throws {error.GetType().Name}>");
+        }
+    }
+}
