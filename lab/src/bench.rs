@@ -22,6 +22,8 @@ pub struct Bench {
     pub description: Description,
     /// The sites that importing the subject runs.
     pub import_hits: Hits,
+    /// The libraries and types that something stands in for.
+    pub substituted: Vec<String>,
     pub recipe: Recipe,
     deadline: Instant,
     probes: Vec<Mutex<Probe>>,
@@ -56,6 +58,7 @@ impl Lab {
         Ok(Bench {
             description: opened.description,
             import_hits: opened.hits,
+            substituted: opened.substituted,
             recipe,
             deadline: subject.deadline,
             probes,
@@ -104,7 +107,7 @@ fn import(probe: &mut Probe, examples: &[String], seed: u64) -> Result<Opened, F
     }
     match opened.failure {
         None => Ok(opened),
-        Some(why) => Err(not_importable(&probe.recipe.path, &why, opened.lacks_a_package)),
+        Some(why) => Err(not_importable(&probe.recipe.path, &why, opened.fault, opened.lacks_a_package)),
     }
 }
 

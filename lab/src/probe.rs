@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
 
-use refactor_languages::probing::{Case, End, Patch, Ran, Request, View};
+use refactor_languages::probing::{Case, End, Fault, Patch, Ran, Request, View};
 use refactor_languages::toolchain::Launch;
 use refactor_schemas::{Exit, Failure};
 use serde::de::DeserializeOwned;
@@ -18,6 +18,8 @@ use crate::{Permits, Scratch};
 /// A probe interrupts its own cases long before. These are for one that cannot.
 const PATIENCE: Duration = Duration::from_secs(8);
 const PATIENCE_AT_START: Duration = Duration::from_secs(40);
+const OVERDUE: &str = "does not end";
+const BEYOND_THE_PROBE: &str = "Move the code that matters into a file that needs less, and try again.";
 
 /// All that it takes to start a probe, and to start it again.
 #[derive(Clone)]
@@ -74,7 +76,10 @@ impl Probe {
         }
         let Recipe { path, traced, own, patches, .. } = self.recipe.clone();
         self.send(&[Request::Open { path: &path, traced: &traced, own: &own, patches: &patches, examples }]);
-        self.receive(PATIENCE_AT_START).map_err(|why| not_importable(&path, &format!("importing it {why}"), false))
+        self.receive(PATIENCE_AT_START).map_err(|why| {
+            let fault = if why == OVERDUE { Fault::Probe } else { Fault::Importing };
+            not_importable(&path, &format!("importing it {why}"), fault, false)
+        })
     }
 
     pub fn ask<T: DeserializeOwned>(&mut self, request: &Request) -> Result<T, Failure> {
@@ -133,7 +138,7 @@ impl Probe {
         let line = process.replies.recv_timeout(patience).map_err(|error| {
             process.confined.kill();
             match (error, process.confined.stderr_tail().trim()) {
-                (mpsc::RecvTimeoutError::Timeout, _) => "does not end".to_owned(),
+                (mpsc::RecvTimeoutError::Timeout, _) => OVERDUE.to_owned(),
                 (_, "") => "ends the process".to_owned(),
                 (_, said) => format!("ends the process, saying: {said}"),
             }
@@ -158,12 +163,19 @@ impl Process {
     }
 }
 
-pub fn not_importable(path: &str, why: &str, lacks_a_package: bool) -> Failure {
-    let next = match lacks_a_package {
-        true => "Install what is missing, or set `interpreter` to an environment that has it.",
-        false => "Move what runs at import into a function, or behind the file's main guard, and try again.",
+pub fn not_importable(path: &str, why: &str, fault: Fault, lacks_a_package: bool) -> Failure {
+    let next = match fault {
+        _ if lacks_a_package => "Install what is missing, or set `interpreter` to an environment that has it.",
+        Fault::Compiling => "Mend the error, or restore the project's packages, and try again.",
+        Fault::Probe => BEYOND_THE_PROBE,
+        Fault::Importing => "Move what runs at import into a function, or behind the file's main guard, and try again.",
     };
     Failure::new(Exit::Unproven, format!("{path} cannot be run: {why}."), next)
+}
+
+/// Whether a failure to import says nothing about the code.
+pub fn is_beyond_the_probe(failure: &Failure) -> bool {
+    failure.next == BEYOND_THE_PROBE
 }
 
 fn lost(why: String) -> Ran {

@@ -30,7 +30,12 @@ impl Lab {
         let (language, scratch) = (neighbours::language(first)?, Scratch::copy_of(&self.root, &[])?);
         write_probe(&scratch, language)?;
         let (mut launch, log) = (self.shell(&scratch, command)?, scratch.tools().join("recorded.jsonl"));
-        launch.env.extend(language.probing().recorder(scratch.project(), scratch.tools(), paths, &log));
+        launch.env.extend(language.probing().recorder(scratch.project(), scratch.tools(), paths, &log).ok_or_else(
+            || {
+                let cause = format!("Calls into {} cannot be recorded.", language.name());
+                Failure::new(Exit::BadInput, cause, "Pin it without a recording.")
+            },
+        )?);
         let started = sandbox::spawn_in(&scratch.project().join(folder), &scratch, &launch, self.permits)?;
         let finished = started.finish(COMMAND_DEADLINE)?;
         let trouble = (finished.code != Some(0)).then(|| {

@@ -12,10 +12,12 @@ impl<'a> Inputs<'a> {
     pub fn steps_to(&self, entry: &'a Entry, chance: &mut Rng) -> Vec<Call> {
         let making = &mut Making::new(chance);
         let mut steps = Vec::new();
-        if entry.style != Style::Function {
-            steps
-                .extend(entry.owner.as_deref().and_then(|class| self.entry(class)).map(|make| self.call(make, making)));
-        }
+        let maker = match entry.style {
+            Style::Function => None,
+            Style::Constructor => Some(entry),
+            _ => entry.owner.as_deref().and_then(|class| self.maker(class, making)),
+        };
+        steps.extend(maker.map(|make| self.call(make, making)));
         let lengths: &[usize] = match entry.style {
             Style::Function => &[0, 0, 0, 0, 0, 0, 0, 1, 1, 3],
             _ => &[0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 4, 6, 9, 14, 24],

@@ -31,6 +31,9 @@ impl Lessons {
 impl Shape {
     /// The kinds to try, each with a weight, the likeliest first. There is always one.
     pub fn kinds(&self) -> Vec<(Kind, f32)> {
+        if self.is_typed {
+            return self.suggested.clone();
+        }
         let learnt = self.lessons.get();
         let success = |kind: Kind| match learnt.runs.get(&kind) {
             Some(&(worked, all)) if all >= ENOUGH_RUNS => (worked as f32 + 0.2) / all as f32,

@@ -14,7 +14,7 @@ mod words;
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use refactor_languages::probing::{Description, Entry};
+use refactor_languages::probing::{Description, Entry, Style};
 use shape::Shapes;
 
 pub struct Inputs<'a> {
@@ -37,6 +37,19 @@ impl<'a> Inputs<'a> {
 
     pub fn entry(&self, id: &str) -> Option<&'a Entry> {
         self.entries.get(id).copied()
+    }
+
+    /// The constructors of a class.
+    pub fn makers(&self, class: &str) -> Vec<&'a Entry> {
+        let overloads = self.members.get(class).into_iter().flatten().filter(|entry| entry.style == Style::Constructor);
+        self.entry(class).map_or_else(|| overloads.copied().collect(), |only| vec![only])
+    }
+
+    fn maker(&self, class: &str, making: &mut Making) -> Option<&'a Entry> {
+        match self.makers(class)[..] {
+            [only] => Some(only),
+            ref several => making.pick(several).copied(),
+        }
     }
 }
 

@@ -40,6 +40,11 @@ impl Inputs<'_> {
             };
             values.iter().filter_map(whole).collect()
         };
+        if let Some((least, most)) = shape.range.filter(|_| making.sometimes(4)) {
+            // Where sums, doubles and squares overflow.
+            let extremes = [most, least, most - 1, most / 2 + 1, most.isqrt() + 1];
+            return *making.pick(&extremes).unwrap_or(&most);
+        }
         for (values, percent) in [(&shape.literals, 50), (&shape.far_literals, 35), (&self.description.literals, 10)] {
             if let Some(number) = making.chance.choice(numbers(values)).filter(|_| making.sometimes(percent)) {
                 return number.saturating_add(making.chance.choice([0, 0, 0, 0, 1, 1, -1, -1, 2, -2]).unwrap_or(0));
@@ -63,6 +68,10 @@ impl Inputs<'_> {
             shape.literals.iter().chain(&shape.far_literals).filter(|value| value.kind() == Kind::Float).collect();
         match making.pick(&known) {
             Some(Value::Float(number)) if making.sometimes(30) => *number,
+            _ if shape.is_typed && making.sometimes(20) => {
+                let thousandths = making.pick(&[990, 100, 10, 5, 125, 333, -10]).unwrap_or(&0);
+                (self.int(shape, making) as f64 * 1000.0 + f64::from(*thousandths)) / 1000.0
+            }
             _ => self.int(shape, making) as f64 + making.pick(&[0.5, 0.0, 0.0, 0.25, -0.25, 0.75]).unwrap_or(&0.0),
         }
     }

@@ -25,6 +25,11 @@ pub struct Shape {
     pub lessons: Lessons,
     pub classes: Vec<String>,
     pub is_tested: bool,
+    /// Whether a compiler allows no kinds but the suggested ones.
+    pub is_typed: bool,
+    pub range: Option<(i64, i64)>,
+    /// The entries that set it up.
+    pub setters: Vec<String>,
     /// Whether anything at all is done with it.
     pub is_used: bool,
     pub elements: Vec<Node>,
@@ -174,13 +179,22 @@ impl<'a> Shapes<'a> {
                 }
             }
         }
+        let own_classes = shape.classes.len();
         self.consult_neighbours(&mut shape, &mut evidence, roots, &alike, &added);
-        self.match_classes(&mut shape, &mut evidence, &built_in);
+        if shape.is_typed {
+            shape.classes.truncate(own_classes);
+        } else {
+            self.match_classes(&mut shape, &mut evidence, &built_in);
+        }
         if deep {
             self.consult_parts(&mut shape, &mut evidence, roots);
         }
         shape.words = words::texts(&shape.names);
-        shape.suggested = guess_if_unknown(&shape, evidence).ranked();
+        if shape.is_typed {
+            shape.suggested.sort_by(|one, other| other.1.total_cmp(&one.1));
+        } else {
+            shape.suggested = guess_if_unknown(&shape, evidence).ranked();
+        }
         shape
     }
 
@@ -208,7 +222,10 @@ impl<'a> Shapes<'a> {
             for used in self.uses(node) {
                 match used {
                     Use::Is(kind, weight) => evidence.add(*kind, (*weight).min(4) as f32 * 0.9_f32.powi(distance + 1)),
-                    Use::Literal(value) if index < with_literals => remember(&mut shape.far_literals, value),
+                    Use::Literal(Value::Named(_)) if shape.is_typed => {}
+                    Use::Literal(value) | Use::Hint(value) if index < with_literals => {
+                        remember(&mut shape.far_literals, value)
+                    }
                     Use::Class(class) if index < with_literals => remember(&mut shape.classes, class),
                     _ => {}
                 }
@@ -312,6 +329,13 @@ impl Shape {
         match used {
             Use::Name(name) if !name.is_empty() && self.names.len() < 3 => self.names.push(name.clone()),
             Use::Class(class) => remember(&mut self.classes, class),
+            Use::Only(kind, percent) => {
+                self.is_typed = true;
+                remember(&mut self.suggested, &(*kind, *percent as f32 / 100.0));
+            }
+            Use::Range(least, most) => self.range = Some((*least, *most)),
+            Use::Sets(entry) => remember(&mut self.setters, entry),
+            Use::Hint(value) => remember(&mut self.far_literals, value),
             Use::Tested => self.is_tested = true,
             Use::Literal(value) => remember(&mut self.literals, value),
             Use::Element(node) => self.elements.push(*node),

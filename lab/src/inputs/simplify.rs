@@ -23,6 +23,10 @@ impl Inputs<'_> {
     pub fn is_plausible(&self, case: &Case) -> bool {
         let mut is_plausible = true;
         self.walk(&mut case.clone(), &mut |value, spot| {
+            let is_extreme = |number: i64| {
+                spot.shape.range.is_some_and(|(_, most)| number.saturating_abs() > most.isqrt().max(1000))
+            };
+            is_plausible &= !matches!(value, Value::Int(number) if is_extreme(*number));
             is_plausible &= spot.is_fixed
                 || spot.shape.top() == value.kind()
                 || (*value == Value::Null && !case.patches.is_empty());

@@ -103,7 +103,8 @@ impl Inputs<'_> {
                 entries.push((field.key.clone(), self.value_for(&field.nodes, making)));
             }
         }
-        let open = if shape.keys.is_empty() { usize::from(entries.is_empty() && !making.sometimes(30)) } else { 3 };
+        let is_open = entries.is_empty() && !shape.is_typed;
+        let open = if shape.keys.is_empty() { usize::from(is_open && !making.sometimes(30)) } else { 3 };
         for _ in 0..open.min(*making.pick(&[1, 2, 3, 3, 3, 0]).unwrap_or(&1)) {
             let key = self.value_for(&[shape.keys.as_slice(), &shape.elements].concat(), making);
             if matches!(key, Value::Text(_) | Value::Int(_) | Value::Named(_))
@@ -121,12 +122,19 @@ impl Inputs<'_> {
         if let Some(constant) = making.pick(&class.constants) {
             return Some(constant.clone());
         }
-        let make = making.inside(|making| Some(self.call(self.entry(id).filter(|entry| entry.public)?, making)))?;
+        let make =
+            making.inside(|making| Some(self.call(self.maker(id, making).filter(|entry| entry.public)?, making)))?;
         let mut then: Vec<Call> = Vec::new();
-        let members = self.members.get(id.as_str()).filter(|_| making.depth < 4).map_or(&[][..], Vec::as_slice);
+        let members = self
+            .members
+            .get(id.as_str())
+            .filter(|_| making.depth < 4 + u32::from(shape.is_typed))
+            .map_or(&[][..], Vec::as_slice);
         for entry in members.iter().filter(|entry| entry.style == Style::Set) {
             let name = entry.id.trim_end_matches('=').rsplit('.').next().unwrap_or_default();
-            if shape.members.contains_key(name) && making.sometimes(55) {
+            let is_needed =
+                shape.setters.contains(&entry.id) && !making.sometimes(if make.args.is_empty() { 8 } else { 85 });
+            if is_needed || shape.members.contains_key(name) && making.sometimes(55) {
                 then.push(making.inside(|making| self.call(entry, making)));
             }
         }

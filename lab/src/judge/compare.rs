@@ -136,6 +136,11 @@ impl Pair<'_> {
                 format!(", at {}:{}. No run here would show that.", site.path, site.line)
             });
         }
+        if let Some((old, new)) = self.retyped() {
+            evidence.doubt("A declared type changed, which may matter to callers", || {
+                format!(": {} had ({}) and has ({}).", old.name(), old.types.join(", "), new.types.join(", "))
+            });
+        }
         let description = Description { sites: edit.sites.clone(), ..self.merged() };
         let inputs = Inputs::new(&description);
         let goals: BTreeSet<_> = edit

@@ -4,6 +4,7 @@ mod altered;
 mod compare;
 mod differences;
 mod edit;
+mod overloads;
 mod pair;
 mod renames;
 mod revise;
@@ -31,6 +32,7 @@ use role::Role;
 use tests::{Outcome, Tests};
 
 use crate::bench::Subject;
+use crate::probe::is_beyond_the_probe;
 use crate::suite::nothing_to_run;
 use crate::{Lab, Scratch, neighbours};
 
@@ -173,6 +175,9 @@ impl Lab {
             (Ok(old), Ok(new)) => return Ok(Some(Pair::new(old, new, versions.renamed))),
             (Err(failure), _) | (_, Err(failure)) if failure.exit != Exit::Unproven => return Err(failure),
             (Err(failure), _) => evidence.doubts.push(format!("Before the change, {}", failure.cause)),
+            (_, Err(failure)) if is_beyond_the_probe(&failure) => {
+                evidence.doubts.push(format!("After the change, {}", failure.cause))
+            }
             (_, Err(failure)) => evidence.differ(format!("importing {path}"), "succeeds".to_owned(), failure.cause),
         }
         Ok(None)

@@ -7,7 +7,7 @@ use refactor_languages::probing::{Call, Case, Description, Entry, Pass, Ran, Sea
 use refactor_schemas::code::Renamed;
 use refactor_schemas::jobs::Counterexample;
 
-use super::renames;
+use super::{overloads, renames};
 use crate::bench::Bench;
 use crate::probe::Trial;
 
@@ -48,7 +48,7 @@ impl<'p> Pair<'p> {
     }
 
     fn new_id(&self, entry: &Entry) -> Option<String> {
-        let direct = self.new_reference(&entry.id);
+        let direct = self.new_reference(entry.name());
         let inherited = entry.owner.as_ref().zip(entry.defined.as_ref());
         let inherited = inherited
             .map(|(owner, (path, name))| format!("{}.{}", self.new_reference(owner), self.new_name(Some(path), name)));
@@ -58,6 +58,13 @@ impl<'p> Pair<'p> {
                 new.names.get(name.split('.').next().unwrap_or(name)).is_some_and(|name| name.imported)
             })
         };
+        if !entry.types.is_empty() {
+            let names = [Some(direct), inherited, Some(entry.name().to_owned())].into_iter().flatten();
+            return names
+                .filter_map(|name| overloads::heir(entry, &name, &self.old.description, new))
+                .map(|it| it.id.clone())
+                .next();
+        }
         let exists = |id: &String| new.entries.iter().any(|entry| entry.id == *id) || is_imported(id);
         [Some(direct), inherited.filter(|_| entry.style != Style::Constructor), Some(entry.id.clone())]
             .into_iter()
@@ -68,9 +75,9 @@ impl<'p> Pair<'p> {
     fn new_parameters(&self, entry: &Entry) -> Vec<(String, String)> {
         let new_name = |name: &String| match &entry.defined {
             Some((path, function)) => self.new_name(Some(path), &format!("{function}.{name}")).to_owned(),
-            None => {
-                self.new_name(None, &format!("{}.{name}", entry.id.rsplit(':').next().unwrap_or_default())).to_owned()
-            }
+            None => self
+                .new_name(None, &format!("{}.{name}", entry.name().rsplit(':').next().unwrap_or_default()))
+                .to_owned(),
         };
         entry.params.iter().map(|parameter| (parameter.name.clone(), new_name(&parameter.name))).collect()
     }
@@ -92,7 +99,7 @@ impl<'p> Pair<'p> {
             before,
             after,
         };
-        for entry in old.entries.iter().filter(|entry| entry.is_offered() && is_open(&entry.id)) {
+        for entry in old.entries.iter().filter(|entry| entry.is_offered() && !entry.is_internal && is_open(&entry.id)) {
             let Some((_, names)) = self.counterparts.get(&entry.id) else {
                 return Some(broken(&entry.id, "exists".into(), "is gone".into()));
             };
@@ -123,6 +130,15 @@ impl<'p> Pair<'p> {
                 None if is_callable() || has_moved => None,
                 None => Some(broken(name, format!("is {}", before.value), "is gone".into())),
             }
+        })
+    }
+
+    /// An entry whose declared types changed, which no run shows but a caller's compiler may.
+    pub fn retyped(&self) -> Option<(&Entry, &Entry)> {
+        let own = self.old.description.entries.iter().filter(|entry| entry.in_subject);
+        own.filter_map(|entry| Some((entry, self.counterpart(entry)?))).find(|(old, new)| {
+            let is_same = |(old, new): (&String, &String)| renames::is_respelling(self.renamed, old, new);
+            !old.types.iter().zip(&new.types).all(is_same)
         })
     }
 

@@ -5,20 +5,23 @@ use refactor_schemas::code::Renamed;
 
 /// The two runs, with each new fact that differs only by the renames put in the old words.
 pub fn reconciled(renamed: &[Renamed], old: Ran, mut new: Ran) -> (Ran, Ran) {
-    let forward: Vec<(&str, &str)> = renamed.iter().map(|it| (split(&it.old).1, split(&it.new).1)).collect();
-    let backward: Vec<(&str, &str)> = forward.iter().map(|(old, new)| (*new, *old)).collect();
     for fact in new.facts.iter_mut().filter(|_| !renamed.is_empty()) {
         let Some(before) = old.facts.iter().find(|it| it.label == fact.label && it.value != fact.value) else {
             continue;
         };
-        // An unrelated member may have either name, and then only one direction leaves it alone.
-        if spelt(&before.value, &forward) == spelt(&fact.value, &[])
-            || spelt(&before.value, &[]) == spelt(&fact.value, &backward)
-        {
+        if is_respelling(renamed, &before.value, &fact.value) {
             fact.value.clone_from(&before.value);
         }
     }
     (old, new)
+}
+
+/// Whether two texts differ by the renames at most.
+pub fn is_respelling(renamed: &[Renamed], before: &str, after: &str) -> bool {
+    let forward: Vec<(&str, &str)> = renamed.iter().map(|it| (split(&it.old).1, split(&it.new).1)).collect();
+    let backward: Vec<(&str, &str)> = forward.iter().map(|(old, new)| (*new, *old)).collect();
+    // An unrelated member may have either name, and then only one direction leaves it alone.
+    before == after || spelt(before, &forward) == spelt(after, &[]) || spelt(before, &[]) == spelt(after, &backward)
 }
 
 /// Gives a stand-in its renamed members under their new names too.

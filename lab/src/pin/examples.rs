@@ -12,10 +12,10 @@ use crate::search::entries_of;
 pub fn case(inputs: &Inputs, example: &Example) -> Option<Case> {
     let (mut steps, mut receiver) = (Vec::new(), None);
     for given in &example.calls {
-        let is_named = |entry: &&Entry| entry.id.split_once(':').is_some_and(|(_, name)| name == given.function);
+        let is_named = |entry: &&Entry| entry.name().split_once(':').is_some_and(|(_, name)| name == given.function);
         let entry = entries_of(inputs.description).into_iter().find(is_named)?;
         if entry.style == Style::Constructor {
-            receiver = Some(&entry.id);
+            receiver = entry.owner.as_ref();
         } else if entry.style != Style::Function && receiver != entry.owner.as_ref() {
             // The advisor may have been shown only the method, so the search's own way to build the object serves.
             steps.extend(inputs.steps_to(entry, &mut Rng::with_seed(0)).into_iter().take(1));

@@ -99,6 +99,9 @@ impl Lab {
             seconds: start.elapsed().as_secs_f64(),
         };
         let mut net = Net::default();
+        if !bench.substituted.is_empty() {
+            net.notes.push(format!("Substitutes stood in for {}.", bench.substituted.join(", ")));
+        }
         if given > 0 {
             net.notes.push(format!("The search began from the advisor's examples: {usable} of {given} fit the code."));
         }

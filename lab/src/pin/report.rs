@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use refactor_languages::probing::{Description, End, Site, SiteKind};
+use refactor_languages::probing::{Description, End, Entry, Site, SiteKind};
 use refactor_schemas::code::Remark;
 use refactor_schemas::jobs::{Net, Tally};
 
@@ -56,8 +56,9 @@ fn remark(site: &Site, reason: String) -> Remark {
 fn why_unprotected(site: &Site, description: &Description, search: &Search) -> String {
     let defined = Some((site.path.clone(), site.function.clone()));
     let entries: Vec<_> = description.entries.iter().filter(|entry| entry.defined == defined && entry.public).collect();
-    let obstacle = |id: &String| search.obstacles.get(id);
-    let why = match entries.iter().find_map(|entry| obstacle(&entry.id).or_else(|| obstacle(entry.owner.as_ref()?))) {
+    let obstacle = |entry: &Entry| search.obstacles.get(&entry.id);
+    let of_maker = |entry: &Entry| search.inputs.makers(entry.owner.as_ref()?).into_iter().find_map(obstacle);
+    let why = match entries.iter().find_map(|entry| obstacle(entry).or_else(|| of_maker(entry))) {
         Some(obstacle) => format!("no call to it gave a usable result ({obstacle})"),
         None if entries.is_empty() => "it is not public, and no call to a public function reached it".to_owned(),
         None => "no call to it gave anything that a test can assert".to_owned(),

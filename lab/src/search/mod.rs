@@ -299,7 +299,9 @@ pub fn unscripted<'s>(seams: &'s [Seam], case: &Case, ran: &Ran) -> Vec<&'s Seam
 
 /// The entries that cases start from: public ones of the subject that have code of their own and can be reached.
 pub fn entries_of(description: &Description) -> Vec<&Entry> {
-    let can_be_built = |class: &String| description.entries.iter().any(|entry| entry.id == *class);
+    let can_be_built = |class: &String| {
+        description.entries.iter().any(|entry| entry.style == Style::Constructor && entry.owner.as_ref() == Some(class))
+    };
     let is_reachable = |entry: &Entry| entry.style == Style::Function || entry.owner.as_ref().is_some_and(can_be_built);
     description.entries.iter().filter(|entry| entry.is_offered() && is_reachable(entry)).collect()
 }

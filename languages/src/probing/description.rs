@@ -27,7 +27,7 @@ pub struct Description {
 /// Something that a case can call.
 #[derive(Debug, Clone, Deserialize)]
 pub struct Entry {
-    /// `module:Dotted.name`, and `=` after it for a setter.
+    /// `module:Dotted.name`, and `=` after it for a setter. Where there are overloads, brackets follow.
     pub id: String,
     pub style: Style,
     /// The class that it is called on.
@@ -38,6 +38,12 @@ pub struct Entry {
     pub in_subject: bool,
     /// The file and dotted name of its code.
     pub defined: Option<(String, String)>,
+    /// As declared: how it is dispatched and what it gives, then the type of each parameter. It may be empty.
+    #[serde(default)]
+    pub types: Vec<String>,
+    /// Whether only the project itself can call it.
+    #[serde(default)]
+    pub is_internal: bool,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -91,6 +97,14 @@ pub enum Use {
     Name(String),
     /// With the weight of the evidence: 1 is a hint, 6 is strong.
     Is(Kind, u32),
+    /// The compiler allows no kinds but those named so. With how often to try it, in a hundred.
+    Only(Kind, u32),
+    /// The least and the most that its type holds.
+    Range(i64, i64),
+    /// It is worth setting up with this entry.
+    Sets(String),
+    /// This value may be of use.
+    Hint(Value),
     Class(String),
     /// Its truth is tested.
     Tested,
@@ -202,6 +216,11 @@ impl Description {
 }
 
 impl Entry {
+    /// The id without what tells overloads apart.
+    pub fn name(&self) -> &str {
+        self.id.split('(').next().unwrap_or(&self.id)
+    }
+
     /// Whether the subject offers it, with code or at least parameters of its own.
     pub fn is_offered(&self) -> bool {
         let is_generated = self.style == Style::Constructor && !self.params.is_empty();

@@ -17,9 +17,11 @@ pub trait Probing: Sync {
     fn files(&self) -> Vec<(String, &'static [u8])>;
     fn launch(&self, interpreter: &Path, tools: &Path) -> Launch;
     /// Variables under which a program appends a line to `log` for each call into `paths`: the call, as a `Case`.
-    fn recorder(&self, copy: &Path, tools: &Path, paths: &[String], log: &Path) -> Vec<(String, String)>;
+    /// Nothing if calls cannot be recorded.
+    fn recorder(&self, copy: &Path, tools: &Path, paths: &[String], log: &Path) -> Option<Vec<(String, String)>>;
     /// Takes one step in revising the tests that `failed.json` in the tools folder names, as `paths` and `failed`.
-    fn reviser(&self, interpreter: &Path, tools: &Path, step: Revising) -> Launch;
+    /// Nothing if tests cannot be revised.
+    fn reviser(&self, interpreter: &Path, tools: &Path, step: Revising) -> Option<Launch>;
     /// Environments that shake out what a test must not depend on, such as the time zone and hash order.
     fn disturbances(&self) -> [Vec<(String, String)>; 2];
     /// The file name for the tests of `path`. `copy` counts from 1, for when a name is taken.
@@ -69,9 +71,23 @@ pub struct Opened {
     /// Why it cannot be imported.
     pub failure: Option<String>,
     pub lacks_a_package: bool,
+    pub fault: Fault,
+    /// The libraries and types that something stands in for.
+    pub substituted: Vec<String>,
     pub hits: Hits,
     pub asked: Vec<String>,
     pub description: Description,
+}
+
+/// Where the cause of a failure to open lies.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fault {
+    #[default]
+    Importing,
+    Compiling,
+    /// It says nothing about the code.
+    Probe,
 }
 
 /// Each site that ran, and how often.

@@ -32,17 +32,20 @@ impl Probing for Python {
         Launch { program: interpreter.into(), args, env: vec![("PYTHONPATH".into(), String::new())] }
     }
 
-    fn recorder(&self, copy: &Path, tools: &Path, paths: &[String], log: &Path) -> Vec<(String, String)> {
+    fn recorder(&self, copy: &Path, tools: &Path, paths: &[String], log: &Path) -> Option<Vec<(String, String)>> {
         let search_path = std::env::join_paths([tools, copy, &copy.join("src")]).unwrap_or_default();
         let what = serde_json::json!([copy.to_string_lossy(), paths, log.to_string_lossy()]);
-        vec![("PYTHONPATH".into(), search_path.to_string_lossy().into()), ("REFACTOR_RECORD".into(), what.to_string())]
+        Some(vec![
+            ("PYTHONPATH".into(), search_path.to_string_lossy().into()),
+            ("REFACTOR_RECORD".into(), what.to_string()),
+        ])
     }
 
-    fn reviser(&self, interpreter: &Path, tools: &Path, step: Revising) -> Launch {
+    fn reviser(&self, interpreter: &Path, tools: &Path, step: Revising) -> Option<Launch> {
         let mut launch = self.launch(interpreter, tools);
         launch.args[1] = START.replace(".server", ".revise");
         launch.args.push(if step == Revising::Watch { "watch" } else { "revise" }.into());
-        launch
+        Some(launch)
     }
 
     fn disturbances(&self) -> [Vec<(String, String)>; 2] {

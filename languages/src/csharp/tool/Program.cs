@@ -19,6 +19,8 @@ internal static class Program
         {
             case ["analyse", .. var rest]:
                 return Analysis.Server.Run(rest);
+            case ["probe", .. var rest]:
+                return Probe.Server.Run(rest);
             case ["test", .. var rest]:
                 return Tests.Runner.Run(rest);
             default:

@@ -3,7 +3,6 @@ using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
 using System.Linq;
-using System.Reflection;
 using System.Security.Cryptography;
 using System.Text;
 using System.Text.Json;
@@ -88,9 +87,9 @@ internal sealed class Server
             }
             return Describe(path, own, kept);
         }
-        catch (Exception error) when (error is Unopenable or InvalidDataException or IOException or ReflectionTypeLoadException or TypeLoadException)
+        catch (Exception error)
         {
-            return new { Failure = error.Message.TrimEnd('.'), Fault = error is Unopenable { IsOurs: false } ? "compiling" : "probe" };
+            return new { Failure = error is Unopenable or InvalidDataException ? error.Message.TrimEnd('.') : $"the probe fails with {error}", Fault = error is Unopenable { IsOurs: false } ? "compiling" : "probe" };
         }
     }
 

@@ -17,7 +17,7 @@ internal sealed record Parameter(string Name, Type Type, string Key, ParameterIn
 /// <param name="Method">What runs, if it is not a field.</param>
 internal sealed record Entry(string Id, Style Style, Type Owner, MemberInfo Member, MethodBase? Method, Parameter[] Parameters, Type Result)
 {
-    public bool IsStatic => Member is FieldInfo field ? field.IsStatic : Method?.IsStatic == true;
+    public bool IsStatic => Member is FieldInfo { IsStatic: true } || Method?.IsStatic == true;
 
     /// <summary>Whether it adds to a collection that cannot be replaced.</summary>
     public bool Fills => Style == Style.Set && Member is PropertyInfo && Method is { } method && Outside.IsGetter(method);

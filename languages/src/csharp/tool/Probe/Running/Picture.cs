@@ -72,7 +72,7 @@ internal sealed class Picture(Code code, IReadOnlyList<object> known, bool isInn
             });
             return;
         }
-        if (IndexOf(known, value) is >= 0 and var number && value is not Array { Length: 0 }) text.Append($"#{number + 1} ");
+        if (IndexOf(known, value) is >= 0 and var place && value is not Array { Length: 0 }) text.Append($"#{place + 1} ");
         if (IndexOf(open, value) is >= 0 and var depth) text.Append($"<outer {depth}>");
         else if (open.Count >= Deepest || text.Length > Longest) text.Append("<more>");
         else

@@ -43,14 +43,14 @@ internal sealed class Run
             foreach (var patch in given.Patches) seams.Script(patch);
             Perform(given.Steps);
             usedStatics.UnionWith(seams.Entered.SelectMany(bench.Statics.Of));
-            Missing ??= Projects.Missing.Take();
+            Missing ??= Projects.Lack.Take();
             if (Hooks.Fuel >= 0) Look(() => observer.End(Transcript.Closing));
         }
         catch (Exception error)
         {
             End = error is OutOfMemoryException ? Ending("unusable", "it takes too much memory") : Ending("misuse", $"its input cannot be built: {error.GetBaseException().GetType().Name}");
         }
-        Missing ??= Projects.Missing.Take();
+        Missing ??= Projects.Lack.Take();
         Ticks = Math.Max(0, fuel - Math.Max(Hooks.Fuel, 0));
         if (Hooks.Fuel < 0) End = "endless";
         if (Obstacle() is { } why) End = Ending("unusable", why);
@@ -87,7 +87,7 @@ internal sealed class Run
             var answered = seams.Answered;
             builder.Lines = [];
             var invocation = builder.Prepare(entry, call, name, named: true);
-            Missing ??= Projects.Missing.Take();
+            Missing ??= Projects.Lack.Take();
             if (seams.Answered > answered) Unwritable ??= "its arguments cannot be built without going outside: pass in what their constructors fetch";
             Look(() => observer.Before(invocation));
             answered = seams.Answered;
@@ -109,7 +109,7 @@ internal sealed class Run
             {
                 error = thrown;
             }
-            Missing ??= Projects.Missing.Take();
+            Missing ??= Projects.Lack.Take();
             var spelt = invocation.Spelt() + suffix;
             var step = new Step(Code.Bare(entry.Owner), entry.Name, builder.Lines, seams.Answered > answered ? $"outside.Run(() => {spelt})" : spelt);
             Transcript.Steps.Add(step);
@@ -187,7 +187,7 @@ internal sealed class Run
     {
         bench.Seams.IsAside = true;
         var seen = Hooks.Unseen(look);
-        Projects.Missing.Take();
+        Projects.Lack.Take();
         bench.Seams.IsAside = false;
         return seen;
     }

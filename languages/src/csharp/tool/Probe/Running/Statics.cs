@@ -57,7 +57,7 @@ internal sealed class Statics
             }
             catch (Exception error) when (isFirst)
             {
-                Failing[type] = Projects.Missing.Take() is { } what ? $"needs {what}" : $"throws {error.GetBaseException().GetType().Name}";
+                Failing[type] = Projects.Lack.Take() is { } what ? $"needs {what}" : $"throws {error.GetBaseException().GetType().Name}";
             }
         }
     }
