@@ -71,7 +71,8 @@ fn the_demo_goes_through_a_whole_session() {
     let mut reply = step("start --demo=csharp --set run=sandbox".into());
     while reply.exit == 4 {
         let is_question = reply.json["pending"]["questions"].as_array().is_some_and(|all| !all.is_empty());
-        reply = step(format!("-C refactor-demo {} {}", if is_question { "answer" } else { "approve" }, reply.digest()));
+        let command = if is_question { "answer --skip" } else { "approve" };
+        reply = step(format!("-C refactor-demo {command} {}", reply.digest()));
     }
     assert_eq!(reply.exit, 0, "{:#}", reply.json);
     let controller = project.read("refactor-demo/Parking/Controllers/PermitController.cs");
