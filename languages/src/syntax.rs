@@ -138,6 +138,8 @@ pub enum Table {
     PrivateAccess,
     /// Classes whose name says nothing of what an object is for.
     GeneralClasses,
+    /// How the names of the classes end that describe an event.
+    Events,
     /// Members that give a number of elements.
     LengthMembers,
     /// The words that come before the name of a class, where files see each other's classes without imports.

@@ -67,7 +67,12 @@ impl Lowering<'_> {
             let is_comment = matches!(kind, "comment" | "documentation_comment");
             let is_directive = kind.starts_with("preproc_") || kind.ends_with("_directive") && raw.is_extra();
             let span = raw.start_byte()..raw.start_byte() + self.text[raw.byte_range()].trim_end().len();
-            if is_comment {
+            if is_comment && self.text[span.clone()].starts_with("///") {
+                // The grammar takes all the lines of documentation for one comment.
+                let lines = self.text[span.clone()].split(['\r', '\n']).map(str::trim).filter(|it| !it.is_empty());
+                let start = |line: &str| line.as_ptr().addr() - self.text.as_ptr().addr();
+                self.tree.comments.extend(lines.map(|line| start(line)..start(line) + line.len()));
+            } else if is_comment {
                 self.tree.comments.push(span);
             } else if is_directive {
                 let selects = matches!(kind, "preproc_if" | "preproc_else" | "preproc_endif");

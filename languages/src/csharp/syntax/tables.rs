@@ -92,6 +92,7 @@ pub fn table(table: Table) -> &'static str {
         Table::PrivateAccess => "NonPublic Static",
         Table::ProtocolMembers => "Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString",
         Table::GeneralClasses => "ArrayList DateTime Dictionary HashSet Hashtable List TimeSpan",
+        Table::Events => "EventArgs",
         Table::LengthMembers => "Count Length",
         Table::Receiver => "this",
         Table::Super => "base",

@@ -60,7 +60,7 @@ pub fn table(table: Table) -> &'static str {
             "read_text read_bytes write_text write_bytes iterdir rglob mkdir rmdir unlink is_file is_dir"
         }
         Table::BlockerMember(Database) => "cursor executemany executescript fetchone fetchmany fetchall",
-        Table::Blocker(_) | Table::BlockerMember(_) | Table::ClassWords | Table::Receiver | Table::OpensPath | Table::ConstantWord | Table::ToldSpelling | Table::ToldCaller | Table::PrivateAccess | Table::LengthMembers => "",
+        Table::Blocker(_) | Table::BlockerMember(_) | Table::ClassWords | Table::Receiver | Table::Events | Table::OpensPath | Table::ConstantWord | Table::ToldSpelling | Table::ToldCaller | Table::PrivateAccess | Table::LengthMembers => "",
         Table::GeneralClasses => "Decimal Fraction OrderedDict",
         Table::Output => "print pprint.pprint sys.stdout.write sys.stderr.write logging.basicConfig",
         Table::Builtins => include_str!("builtins.txt"),

@@ -1,6 +1,6 @@
 //! Locals, parameters and functions whose names say nothing or break the convention.
 
-use refactor_engine::{Binding, Kind, Node, Passing, Project, Role, Table, says_nothing, words_of};
+use refactor_engine::{Binding, Kind, Manner, Node, Passing, Project, Role, Table, says_nothing, words_of};
 use refactor_schemas::Failure;
 use refactor_schemas::advice::Subject;
 use refactor_schemas::code::{Refactoring, Target};
@@ -38,6 +38,7 @@ fn subject(binding: Binding) -> Option<Subject> {
     match binding.first().parent().kind() {
         Kind::Function => Some(Subject::Function),
         Kind::Class | Kind::Import => None,
+        _ if binding.first().parent().is(Manner::Constant) => None,
         _ if binding.owner().kind() != Kind::Function => None,
         Kind::Parameter(Passing::Position | Passing::Either | Passing::Keyword) => Some(Subject::Parameter),
         Kind::Parameter(_) => None,
@@ -90,6 +91,9 @@ fn is_idiom(binding: Binding) -> bool {
     let is_unused =
         binding.mentions().count() == 1 && binding.parameter().is_none() && binding.definitions().next().is_none();
     let is_general = binding.parameter().is_some() && GENERAL_PARAMETERS.contains(&name);
+    let declared = binding.parameter().and_then(|it| it.child(Role::Annotation)).map_or("", Node::name);
+    let is_event =
+        name == "e" && binding.file.syntax.table(Table::Events).split_whitespace().any(|it| declared.ends_with(it));
     let is_reserved = binding.file.syntax.objection_to(name).is_some();
-    is_reserved || is_general || is_counter || is_coordinate || is_unused || binding.writes().all(is_brief)
+    is_reserved || is_event || is_general || is_counter || is_coordinate || is_unused || binding.writes().all(is_brief)
 }
