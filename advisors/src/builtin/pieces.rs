@@ -32,7 +32,7 @@ pub fn suggest<'p>(project: &'p Project, question: &NameQuestion, node: Node<'p>
 }
 
 fn for_dependency<'p>(project: &'p Project, call: Node<'p>) -> Vec<Idea> {
-    let Some(callee) = call.child(Role::Callee) else { return Vec::new() };
+    let callee = call.child(Role::Callee).unwrap_or(call);
     let is_class = project.value(callee).as_class().is_some();
     let is_repeated = call.ancestors().any(|it| matches!(it.kind(), Kind::ForEach | Kind::While | Kind::Comprehension));
     let is_value = !is_repeated && (is_class || call.child(Role::Argument).is_none());

@@ -30,6 +30,9 @@ internal sealed class Comparison(Snapshot before, Dictionary<string, Edits> edit
     /// <summary>Errors that only say that a reference is missing, however often its types are named.</summary>
     private static readonly string[] Missing = ["CS0246", "CS0234", "CS0012", "CS1069"];
 
+    /// <summary>Errors that may come of a missing reference in one place, and be real in another.</summary>
+    private static readonly string[] Unassigned = ["CS0165", "CS0177", "CS0269"];
+
     private readonly Snapshot after = before.With(edits.ToDictionary(it => it.Key, it => it.Value.Applied(before.Tree(it.Key))));
 
     public IEnumerable<Finding> Findings()
@@ -71,7 +74,7 @@ internal sealed class Comparison(Snapshot before, Dictionary<string, Edits> edit
         var (tree, edits) = (before.Tree(path), Of(path));
         var old = before.Errors(tree);
         var kept = old.Select(it => (it.Id, edits.Moved(it.Location.SourceSpan.Start))).ToHashSet();
-        var moved = old.Where(it => edits.Moved(it.Location.SourceSpan.Start) is null).Select(it => (it.Id, it.GetMessage())).ToHashSet();
+        var moved = old.Where(it => edits.Moved(it.Location.SourceSpan.Start) is null && !Unassigned.Contains(it.Id)).Select(it => (it.Id, it.GetMessage())).ToHashSet();
         moved.UnionWith(old.Where(it => Missing.Contains(it.Id)).Select(it => (it.Id, it.GetMessage())));
         return from error in after.Errors(after.Tree(path))
                let start = error.Location.SourceSpan.Start
@@ -88,7 +91,7 @@ internal sealed class Comparison(Snapshot before, Dictionary<string, Edits> edit
             if (Of(path).Moved(use.At.SpanStart) is not { } position || !later.Remove(position, out var now))
                 gone.Add(use);
             else if (!Alike(use, now))
-                yield return Finding.At(use.At, Hazard.Rebound);
+                yield return Finding.At(use.At.Parent!, Hazard.Rebound);
         }
         // A name in code that has moved must mean one of the things that it meant there.
         var come = later.Values.ToLookup(use => use.At.ValueText);

@@ -11,7 +11,7 @@ internal sealed class Exposure
 {
     private readonly Snapshot snapshot;
     private readonly Dictionary<ISymbol, Finding> values = new(SymbolEqualityComparer.Default);
-    private readonly Dictionary<ISymbol, Finding> types = new(SymbolEqualityComparer.Default);
+    private readonly Dictionary<ISymbol, Finding> built = new(SymbolEqualityComparer.Default);
 
     public Exposure(Snapshot snapshot)
     {
@@ -23,14 +23,21 @@ internal sealed class Exposure
             foreach (var member in type.GetMembers().Where(it => it.DeclaredAccessibility == Accessibility.Public && !it.IsImplicitlyDeclared))
             {
                 var taken = member is IMethodSymbol { MethodKind: MethodKind.Ordinary } method ? method.Parameters.Select(it => it.Type) : [];
+                var finding = Finding.At(member, Hazard.Exposed);
                 foreach (var bound in taken.Append(member.TypeOf()))
-                    Expose(bound, Finding.At(member, Hazard.Exposed));
+                {
+                    Expose(bound, finding);
+                    Expose(bound, finding, built);
+                }
             }
         }
     }
 
-    /// <summary>Where an object of the type is handed over, or with <paramref name="asType"/> the type itself.</summary>
-    public Finding? Of(INamedTypeSymbol type, bool asType = false) => (asType ? types : values).GetValueOrDefault(type.OriginalDefinition);
+    /// <summary>Where an object of the type is handed over, or the type itself.</summary>
+    public Finding? Of(INamedTypeSymbol type) => values.GetValueOrDefault(type.OriginalDefinition);
+
+    /// <summary>Where a serialiser or binder may be told to make objects of the type.</summary>
+    public Finding? Building(INamedTypeSymbol type) => built.GetValueOrDefault(type.OriginalDefinition);
 
     private void Visit(SemanticModel model, ExpressionSyntax node)
     {
@@ -83,20 +90,19 @@ internal sealed class Exposure
     private void Inspect(ITypeSymbol? type, SyntaxNode where)
     {
         var finding = Finding.At(where, Hazard.Exposed);
-        foreach (var part in Relatives(type))
-            types.TryAdd(part, finding);
         Expose(type, finding);
+        Expose(type, finding, built);
     }
 
     /// <summary>Whoever has an object can get at all that it holds in public.</summary>
-    private void Expose(ITypeSymbol? type, Finding finding)
+    private void Expose(ITypeSymbol? type, Finding finding, Dictionary<ISymbol, Finding>? into = null)
     {
-        foreach (var part in Relatives(type).Where(it => values.TryAdd(it, finding)))
+        foreach (var part in Relatives(type).Where(it => (into ?? values).TryAdd(it, finding)))
         {
             var held = part.GetMembers().Where(it => it is IPropertySymbol or IFieldSymbol && !it.IsStatic
                 && (it.DeclaredAccessibility == Accessibility.Public || part.HasAttribute("Serializable") || it.Marks().Any()));
             foreach (var inner in held.Select(Symbols.TypeOf).Concat(part.AllInterfaces.Append(part.BaseType).SelectMany(it => it?.TypeArguments ?? [])))
-                Expose(inner, finding);
+                Expose(inner, finding, into);
         }
     }
 

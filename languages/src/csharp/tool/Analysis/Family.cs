@@ -1,7 +1,6 @@
 using System.Collections.Generic;
 using System.Linq;
 using Microsoft.CodeAnalysis;
-using Microsoft.CodeAnalysis.CSharp.Syntax;
 
 namespace Refactor.Analysis;
 
@@ -52,31 +51,5 @@ internal static class Family
         });
         var implemented = type.AllInterfaces.SelectMany(it => it.GetMembers(name)).Select(it => new[] { it, type.FindImplementationForInterfaceMember(it) });
         return overridden.Concat(implemented).Where(tie => tie[1] is not null).Select(tie => tie.Select(it => it!.OriginalDefinition).ToArray());
-    }
-}
-
-internal static class Unresolved
-{
-    /// <summary>Whether a name that the compiler cannot bind could stand for the member, once all references are there.</summary>
-    public static bool MayReach(Snapshot snapshot, SimpleNameSyntax use, ISymbol member)
-    {
-        var receiver = use.Access() switch
-        {
-            MemberAccessExpressionSyntax access => access.Expression,
-            MemberBindingExpressionSyntax binding => binding.Ancestors().OfType<ConditionalAccessExpressionSyntax>()
-                .First(it => it.WhenNotNull.Span.Contains(binding.Span)).Expression,
-            _ => null,
-        };
-        if (receiver is null)
-            return !member.IsStatic && use.Parent is NameColonSyntax { Parent: SubpatternSyntax }
-                || use.Parent is AssignmentExpressionSyntax { Parent.Parent: ImplicitObjectCreationExpressionSyntax or WithExpressionSyntax or AssignmentExpressionSyntax };
-        if (member is IMethodSymbol { IsExtensionMethod: true })
-            return true;
-        var model = snapshot.Model(use);
-        return !member.IsStatic && model.GetTypeInfo(receiver).Type switch
-        {
-            IErrorTypeSymbol => model.GetSymbolInfo(receiver).Symbol is not { } holder || Spelling.Written(holder) is null,
-            var type => type is null or IDynamicTypeSymbol,
-        };
     }
 }

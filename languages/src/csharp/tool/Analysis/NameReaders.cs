@@ -62,7 +62,7 @@ internal sealed class NameReaders(Snapshot snapshot, ISymbol symbol)
         if (isRouted || isPublic && !isConstructor && !owner.IsStatic && !owner.IsOverride && !owner.HasAttribute("NonAction")
             && snapshot.Types.Any(it => it.Lineage().Any(type.Is) && it.IsHosted()))
             yield return Finding.At(symbol, Hazard.Conventional);
-        if (isPublic && isConstructor && type.InstanceConstructors.All(it => it.Parameters.Length > 0) && snapshot.Exposure.Of(type) is { } exposed)
+        if (isPublic && isConstructor && type.InstanceConstructors.All(it => it.Parameters.Length > 0) && snapshot.Exposure.Building(type) is { } exposed)
             yield return exposed;
         var listers = isLambda ? [] : snapshot.Named("GetParameters").Select(it => Finding.At(it, Hazard.Reflected));
         foreach (var finding in Marks(parameter).Concat(Marks(owner)).Concat(listers))
@@ -113,7 +113,8 @@ internal sealed class NameReaders(Snapshot snapshot, ISymbol symbol)
     private IEnumerable<Finding> Strings()
     {
         var name = symbol.Spelling();
-        var isReflective = !IsPrivate || Lookups.Any(it => snapshot.Named(it).Any());
+        var isReflective = !IsPrivate && symbol is not IFieldSymbol { IsConst: true, ContainingType.TypeKind: not TypeKind.Enum }
+            || Lookups.Any(it => snapshot.Named(it).Any());
         return from tree in snapshot.Trees
                where tree.ToString().Contains(name)
                from token in tree.GetRoot().DescendantTokens()

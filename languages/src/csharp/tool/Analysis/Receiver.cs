@@ -69,7 +69,7 @@ internal sealed class Receiver(Snapshot snapshot, Home home, ExpressionSyntax co
         var type = home.Type;
         if (type.IsHosted() || type.Lineage().Any(it => it.Name == "Attribute") || type.Marks().Any() || type.MayHaveMissingInterface())
             return Finding.At(type, Hazard.Conventional);
-        return snapshot.Exposure.Of(type, asType: true) ?? new NameReaders(snapshot, type).ByName().FirstOrDefault();
+        return snapshot.Exposure.Building(type) ?? new NameReaders(snapshot, type).ByName().FirstOrDefault();
     }
 
     private IEnumerable<Finding> TranslatedBuilding() =>

@@ -24,7 +24,12 @@ internal sealed class Variables(SemanticModel model, Home home, List<StatementSy
         bool Changes(IdentifierNameSyntax use) => variable.Changes(model, use);
         var isInner = span.Contains(variable.Start);
         var isChanged = isInner || inside.Any(Changes);
-        var isSetBefore = !isInner && (variable.IsAmong(flow.DefinitelyAssignedOnEntry) || variable.IsAmong(flow.DataFlowsIn) && !IsOut(symbol));
+        var filled = UnseenStores(variable, declaration);
+        var isSetBefore = !isInner && (variable.IsAmong(flow.DefinitelyAssignedOnEntry) || filled.Any(it => IsSureBefore(it, span.Start))
+            || symbol is IParameterSymbol { RefKind: not RefKind.Out });
+        if (!flow.Succeeded || !isInner && !isSetBefore && filled.Any(it => it.SpanStart < span.Start))
+            throw new Obstacle(inside.Concat(outside).First(), Hazard.Unresolved);
+        var isFilled = filled.Any(it => span.Contains(it.Span) && IsSureBefore(it, span.End));
 
         // Code that comes earlier in the text runs later too, if it is in a loop around both or in another function.
         var repeats = statements[0].Ancestors().Any(it => it != home.Member && Repeats(it, variable.Start) && home.Member.Contains(it))
@@ -54,7 +59,7 @@ internal sealed class Variables(SemanticModel model, Home home, List<StatementSy
             IsSpare = outside.Count == 0 && declaration is VariableDeclaratorSyntax { Initializer: null },
             LastValue = LastValue(declaration, inside)?.Bytes(),
             IsSetBefore = isSetBefore,
-            IsSetAfter = variable.IsAmong(flow.DefinitelyAssignedOnExit),
+            IsSetAfter = isSetBefore || isFilled || variable.IsAmong(flow.DefinitelyAssignedOnExit),
             IsAlwaysSet = variable.IsAmong(flow.AlwaysAssigned),
             IsChanged = isChanged,
             IsReadOnly = symbol is IParameterSymbol { RefKind: RefKind.In } or ILocalSymbol { RefKind: RefKind.RefReadOnly } or ILocalSymbol { IsForEach: true } or ILocalSymbol { IsUsing: true },
@@ -65,7 +70,21 @@ internal sealed class Variables(SemanticModel model, Home home, List<StatementSy
         };
     }
 
-    private static bool IsOut(ISymbol symbol) => symbol is IParameterSymbol { RefKind: RefKind.Out };
+    /// <summary>The compiler does not count an <c>out</c> argument of a call that it cannot bind.</summary>
+    private List<ArgumentSyntax> UnseenStores(Mentions variable, SyntaxNode? declaration) => variable.All.Append(declaration?.Parent)
+        .Select(it => it?.Parent).OfType<ArgumentSyntax>()
+        .Where(it => it.RefKindKeyword.IsKind(SyntaxKind.OutKeyword) && model.GetSymbolInfo(it.Parent!.Parent!).Symbol is null).ToList();
+
+    /// <summary>Whether every way to that position, further on in its block, goes through the argument.</summary>
+    private static bool IsSureBefore(ArgumentSyntax store, int position)
+    {
+        var around = store.Ancestors().TakeWhile(it => it is not StatementSyntax).ToList();
+        var statement = around[^1].Parent!;
+        return store.Span.End <= position && statement.Parent is BlockSyntax block && block.Span.Contains(position)
+            && statement is ExpressionStatementSyntax or LocalDeclarationStatementSyntax or IfStatementSyntax
+            && !around.Any(it => it is BinaryExpressionSyntax or ConditionalExpressionSyntax or ConditionalAccessExpressionSyntax
+                or AnonymousFunctionExpressionSyntax or SwitchExpressionSyntax or QueryExpressionSyntax);
+    }
 
     /// <summary>Whether it runs its body again with the same variable. That of a <c>for</c> lasts for all rounds.</summary>
     private static bool Repeats(SyntaxNode node, int declared) => node switch
