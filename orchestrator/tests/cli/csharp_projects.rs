@@ -9,12 +9,25 @@ const TAX: &str = "public static class Tax\n{\n    public static int On(int net)
 #[test]
 fn without_an_sdk_csharp_says_how_to_get_one() {
     let project = Project::of(&[("Tax.cs", TAX)]);
-    for line in ["pin Tax.cs", "start Tax.cs", "start --demo=csharp"] {
+    for line in ["pin Tax.cs", "start Tax.cs", "start --demo=csharp", "apply rename Tax.cs:3:30 price"] {
         let output = project.command(line).env("PATH", "").output().unwrap();
         let said = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(7) && said.contains("Install the .NET SDK 8"), "{line}: {output:?}");
     }
     project.run("pin Tax.cs --set interpreter=/bin/sh", 7).says("is not the `dotnet` of an SDK");
+}
+
+#[test]
+fn a_collaborator_gets_an_interface_and_a_parameter_or_neither() {
+    let sensor = "public class Sensor\n{\n    public int Read() { return 4; }\n}\n";
+    let alarm = "public class Alarm\n{\n    Sensor sensor = new Sensor();\n    public bool Rings() { return sensor.Read() > 3; }\n}\n";
+    let Some(project) = Project::with_dotnet(&[("Sensor.cs", sensor), ("Alarm.cs", alarm)]) else { return };
+    project.run("apply inject Alarm.cs:3:21 class --interface ISensor", 6).says("reserved word");
+    assert_eq!(project.read("Sensor.cs"), sensor);
+    project.run("apply inject Alarm.cs:3:21 sensor --interface ISensor", 0);
+    assert!(project.read("Sensor.cs").starts_with("public interface ISensor\n{\n    int Read();\n}\n"));
+    let alarm = project.read("Alarm.cs");
+    assert!(alarm.contains("ISensor sensor;") && alarm.contains("public Alarm(ISensor sensor = null)"), "{alarm}");
 }
 
 #[test]
