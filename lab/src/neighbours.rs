@@ -16,6 +16,11 @@ pub fn language(path: &str) -> Result<&'static dyn Language, Failure> {
 
 /// The files of the same language that have the word which imports `path`, with their text.
 pub fn mentioning(root: &Path, path: &str) -> Vec<(String, String)> {
+    mentioning_or(root, path, &[])
+}
+
+/// The same, and those that have one of the `others`.
+pub fn mentioning_or(root: &Path, path: &str, others: &[String]) -> Vec<(String, String)> {
     let Some(language) = language_of(path) else { return Vec::new() };
     let word = language.probing().import_word(path);
     let files = ignore::WalkBuilder::new(root).require_git(false).sort_by_file_name(Ord::cmp).build().flatten();
@@ -24,7 +29,7 @@ pub fn mentioning(root: &Path, path: &str) -> Vec<(String, String)> {
         language_of(&other).filter(|same| same.name() == language.name() && other != path)?;
         Some((other, String::from_utf8_lossy(&fs::read(file.path()).ok()?).into_owned()))
     });
-    with_text.filter(|(_, text)| has_word(text, word)).collect()
+    with_text.filter(|(_, text)| has_word(text, word) || others.iter().any(|word| has_word(text, word))).collect()
 }
 
 pub fn tests_of(root: &Path, path: &str) -> Vec<String> {

@@ -19,6 +19,8 @@ pub struct Edit {
     pub affected: BTreeSet<usize>,
     /// The mutants of changed statements, each with whether it alters something that the edit brought in.
     pub to_notice: Vec<(usize, bool)>,
+    /// Words by which other files can use the changed ones.
+    pub words: Vec<String>,
     /// Names whose meaning changed in a way that only their users can show.
     indirect: BTreeSet<String>,
     /// Each unchanged statement, by its number in the old version and in the new.
@@ -81,6 +83,7 @@ impl Edit {
             changed: changed.collect(),
             affected,
             to_notice,
+            words: [old.words.as_slice(), &new.words].concat(),
             indirect,
             twins,
             moved: moved(&sites, &statements, first_old),

@@ -243,11 +243,10 @@ impl Versions<'_> {
             let is_code = language_of(path).is_some_and(|language| !language.is_test(path));
             is_code && !self.sources.contains(path) && names.iter().any(|name| neighbours::has_word(text, name))
         };
-        let mentions = self
-            .sources
-            .iter()
-            .filter(|_| !names.is_empty())
-            .flat_map(|path| neighbours::mentioning(self.new.project(), path));
+        let mentions =
+            self.sources.iter().filter(|_| !names.is_empty()).flat_map(|path| {
+                neighbours::mentioning_or(self.new.project(), path, edit.map_or(&[], |edit| &edit.words))
+            });
         let users: BTreeSet<_> = mentions.filter(is_user).map(|(path, _)| path).collect();
         if users.len() > MOST_USERS {
             evidence

@@ -15,13 +15,22 @@ pub struct Pair<'p> {
     pub old: Bench,
     pub new: Bench,
     renamed: &'p [Renamed],
+    /// The members that only the new version has.
+    added: Vec<String>,
     /// The new id and parameter names of each old entry that is still there.
     counterparts: HashMap<String, (String, Vec<(String, String)>)>,
 }
 
 impl<'p> Pair<'p> {
     pub fn new(old: Bench, new: Bench, renamed: &'p [Renamed]) -> Self {
-        let mut pair = Self { old, new, renamed, counterparts: HashMap::new() };
+        let members = new
+            .description
+            .names
+            .iter()
+            .filter(|(name, it)| it.is_member && !old.description.names.contains_key(*name));
+        let is_added = |name: &&str| renamed.iter().all(|it| last_name(&it.new) != *name);
+        let added = members.map(|(name, _)| last_name(name)).filter(is_added).map(String::from).collect();
+        let mut pair = Self { old, new, renamed, added, counterparts: HashMap::new() };
         let counterpart = |entry: &Entry| Some((entry.id.clone(), (pair.new_id(entry)?, pair.new_parameters(entry))));
         pair.counterparts = pair.old.description.entries.iter().filter_map(counterpart).collect();
         pair
@@ -222,7 +231,7 @@ impl<'p> Pair<'p> {
             let old = scope.spawn(|| self.old.run_all(trials));
             let new = self.new.run_all(&translated);
             let runs = old.join().expect("running cases does not panic").into_iter().zip(new);
-            runs.map(|(old, new)| renames::reconciled(self.renamed, old, new)).collect()
+            runs.map(|(old, new)| renames::reconciled(self.renamed, &self.added, old, new)).collect()
         })
     }
 }

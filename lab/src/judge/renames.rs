@@ -3,13 +3,16 @@
 use refactor_languages::probing::{Description, Ran, Value};
 use refactor_schemas::code::Renamed;
 
-/// The two runs, with each new fact that differs only by the renames put in the old words.
-pub fn reconciled(renamed: &[Renamed], old: Ran, mut new: Ran) -> (Ran, Ran) {
-    for fact in new.facts.iter_mut().filter(|_| !renamed.is_empty()) {
+/// The two runs, with each new fact that differs only by the renames put in the old words. The same
+/// goes for one that only shows the `added` members as well.
+pub fn reconciled(renamed: &[Renamed], added: &[String], old: Ran, mut new: Ran) -> (Ran, Ran) {
+    for fact in new.facts.iter_mut().filter(|_| !renamed.is_empty() || !added.is_empty()) {
         let Some(before) = old.facts.iter().find(|it| it.label == fact.label && it.value != fact.value) else {
             continue;
         };
-        if is_respelling(renamed, &before.value, &fact.value) {
+        let is_unknown = |name: &&String| !before.value.contains(&format!("{name}="));
+        let after = without(&fact.value, &Vec::from_iter(added.iter().filter(is_unknown)));
+        if is_respelling(renamed, &before.value, &after) {
             fact.value.clone_from(&before.value);
         }
     }
@@ -22,6 +25,26 @@ pub fn is_respelling(renamed: &[Renamed], before: &str, after: &str) -> bool {
     let backward: Vec<(&str, &str)> = forward.iter().map(|(old, new)| (*new, *old)).collect();
     // An unrelated member may have either name, and then only one direction leaves it alone.
     before == after || spelt(before, &forward) == spelt(after, &[]) || spelt(before, &[]) == spelt(after, &backward)
+}
+
+/// The value without these fields of its objects.
+fn without(value: &str, fields: &[&String]) -> String {
+    let (mut kept, mut tokens) = (String::new(), tokens(value).peekable());
+    while let Some(token) = tokens.next() {
+        if !fields.iter().any(|field| *field == token) || tokens.peek() != Some(&"=") {
+            kept += token;
+            continue;
+        }
+        let mut depth = 0;
+        while let Some(part) = tokens.next_if(|next| depth > 0 || !matches!(*next, "," | ")" | "]")) {
+            depth += i32::from(matches!(part, "(" | "[" | "{")) - i32::from(matches!(part, ")" | "]" | "}"));
+        }
+        match kept.strip_suffix(", ") {
+            Some(shorter) => kept.truncate(shorter.len()),
+            None => drop(tokens.next_if_eq(&",").and_then(|_| tokens.next())),
+        }
+    }
+    kept
 }
 
 /// Gives a stand-in its renamed members under their new names too.

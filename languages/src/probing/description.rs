@@ -14,6 +14,9 @@ pub struct Description {
     pub names: BTreeMap<String, Name>,
     /// The names that importing everything from the subject gives.
     pub exports: Vec<String>,
+    /// Words by which another file can use the traced ones without naming them.
+    #[serde(default)]
+    pub words: Vec<String>,
     /// What the code does with each value.
     pub nodes: Vec<Vec<Use>>,
     pub seams: Vec<Seam>,
@@ -73,6 +76,9 @@ pub struct Name {
     pub imported: bool,
     /// Whether it is only there for the file's own use.
     pub incidental: bool,
+    /// Whether the picture of an object may show it.
+    #[serde(default)]
+    pub is_member: bool,
 }
 
 #[derive(Debug, Clone, Deserialize)]

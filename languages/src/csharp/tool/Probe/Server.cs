@@ -40,6 +40,7 @@ internal sealed class Server
         using var output = Console.OpenStandardOutput();
         Console.SetIn(TextReader.Null);
         Console.SetOut(TextWriter.Null);
+        SynchronizationContext.SetSynchronizationContext(new AtOnce());
         var reply = new MemoryStream();
         while (requests.ReadLine() is { } line)
         {
@@ -147,9 +148,13 @@ internal sealed class Server
         writer.WriteStartArray("asked");
         foreach (var seam in Bench.Seams.Asked) writer.WriteStringValue(seam);
         writer.WriteEndArray();
-        writer.WritePropertyName("operands");
-        var operands = Hooks.Operands?.Select(pair => new[] { Headers.Plain(pair.Item1), Headers.Plain(pair.Item2) }).Where(pair => !pair.Contains(null));
-        JsonSerializer.Serialize(writer, operands?.ToArray() ?? []);
+        writer.WriteStartArray("operands");
+        foreach (var pair in Hooks.Operands?.Select(it => new[] { Headers.Plain(it.Item1), Headers.Plain(it.Item2) }).Where(it => !it.Contains(null)) ?? [])
+        {
+            // The lab tells a fraction from a whole number by its point.
+            writer.WriteRawValue($"[{string.Join(',', pair.Select(it => it is double number ? new Code(null).Literal(number) : JsonSerializer.Serialize(it)))}]");
+        }
+        writer.WriteEndArray();
         writer.WriteEndObject();
     }
 }

@@ -9,7 +9,9 @@ namespace Refactor.Probe;
 /// <summary>What code does that no run would show: here there is one thread, one culture, one zone and no framework.</summary>
 internal static class BlindSpots
 {
-    public static IEnumerable<string> Of(SyntaxNode node, string function)
+    private const string Release = "the release of a resource";
+
+    public static IEnumerable<string> Of(SyntaxNode node, SemanticModel model, string function)
     {
         var spot = node switch
         {
@@ -21,6 +23,8 @@ internal static class BlindSpots
             PropertyPatternClauseSyntax or PositionalPatternClauseSyntax or ListPatternSyntax => $"the pattern `{node.NormalizeWhitespace()}`",
             ConstructorDeclarationSyntax made when made.Modifiers.Any(SyntaxKind.StaticKeyword) => "a static constructor, which runs at a time of its own",
             FieldDeclarationSyntax field when field.Modifiers.Any(SyntaxKind.VolatileKeyword) => "a volatile field",
+            UsingStatementSyntax or LocalDeclarationStatementSyntax { UsingKeyword.RawKind: not 0 } => Release,
+            AssignmentExpressionSyntax { Left: var left } when model.GetSymbolInfo(left).Symbol is { IsStatic: true, Locations: [{ IsInMetadata: true }, ..] } => $"a change to `{left}`",
             DestructorDeclarationSyntax => "a finaliser",
             _ => null,
         };
@@ -38,6 +42,10 @@ internal static class BlindSpots
         if (owner is "Interlocked" or "Monitor" or "Parallel" or "Thread" or "ThreadPool" or "SemaphoreSlim" or "Mutex" or "GC"
             || name is "ConfigureAwait" or "AsParallel" or "Flush" || (owner, name) is ("Task", "Run") or ("Environment", "NewLine"))
             yield return $"`{owner}.{name}`";
+        if (name is "Dispose" or "Close") yield return Release;
+        var library = symbol.Locations.Any(it => it.IsInMetadata) ? symbol.ContainingAssembly?.Name : null;
+        if (library?.StartsWith("System") == false || library is "System.Threading" or "System.ComponentModel.TypeConverter" or "System.Transactions.Local" || symbol is IMethodSymbol { IsExtern: true })
+            yield return $"a use of `{owner}.{name}`, whose effects no run here sees";
         if (symbol.GetAttributes().Any(it => it.AttributeClass?.Name == "ConditionalAttribute"))
             yield return $"a call of `{name}`, which only some builds make";
         if (symbol.Locations.Any(it => it.SourceTree?.FilePath.StartsWith('<') == true))

@@ -57,7 +57,7 @@ internal sealed class Build
         var near = loaded.Compilation.SyntaxTrees.Except(traced)
             .Where(tree => !tree.FilePath.StartsWith('<') && Declarations(tree).OfType<BaseTypeDeclarationSyntax>().Any(it => words.Contains(it.Identifier.ValueText)));
         var flows = new Flows();
-        foreach (var tree in traced.Concat(near.Take(mostNeighbours))) new FlowReader(flows, models[tree]).Read();
+        foreach (var tree in traced.Concat(near.Take(mostNeighbours))) new FlowReader(flows, models[tree], traced.Contains(tree)).Read();
         return flows;
     }
 

@@ -18,7 +18,7 @@ internal static class Headers
         var parts = node.DescendantNodesAndSelf(IsOwn).Where(IsOwn).ToList();
         var tokens = node.DescendantTokens(IsOwn).Select(token => token.Text);
         var (binds, reads, meanings) = (new SortedSet<string>(), new SortedSet<string>(), new List<string>());
-        var spots = new SortedSet<string>(parts.SelectMany(part => BlindSpots.Of(part, site.Function)));
+        var spots = new SortedSet<string>(parts.SelectMany(part => BlindSpots.Of(part, model, site.Function)));
         foreach (var part in parts)
         {
             if (part is not ExpressionSyntax && model.GetDeclaredSymbol(part) is { } declared)

@@ -63,7 +63,9 @@ internal sealed partial class Instrumenter
         var called = Count("Hit", Add("condition", lambda, $"`{Wording.Text(lambda)}` is called"));
         if (lambda.ExpressionBody is not { } value)
         {
-            place = place with { AtImport = false, Context = place.Context + "/lambda" };
+            var around = lambda.Ancestors().First(it => it is StatementSyntax or MemberDeclarationSyntax);
+            var earlier = around.DescendantNodes().Count(it => it is AnonymousFunctionExpressionSyntax && it.SpanStart < lambda.SpanStart);
+            place = place with { AtImport = false, Context = $"{place.Context}/lambda{earlier}" };
             return lambda.WithBlock(Block(called, (BlockSyntax)Visit(lambda.Block)!));
         }
         return Tried(lambda, "lambda", () => lambda, () =>

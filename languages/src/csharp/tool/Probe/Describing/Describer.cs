@@ -13,6 +13,7 @@ internal sealed class Describer(Subject subject, Catalogue catalogue, Flows flow
 {
     private const int MostClasses = 120;
     private const int MostSubclasses = 8;
+    private const string Member = "<a member>";
 
     private readonly Dictionary<(Type, string), int> nodes = [];
     private readonly List<Type> classes = [];
@@ -34,8 +35,9 @@ internal sealed class Describer(Subject subject, Catalogue catalogue, Flows flow
         {
             Entries = entries,
             Classes = classes.Select(type => new { Id = Catalogue.Id(type), Bases = new[] { Catalogue.Id(type) }, Members = new string[0], Constants = new object[0] }),
-            Names = traced.Where(type => type.IsVisible).SelectMany(Names).DistinctBy(it => it.Key).ToDictionary(),
+            Names = traced.SelectMany(Names).DistinctBy(it => it.Key).ToDictionary(),
             Exports = new string[0],
+            Words = traced.Select(Code.Bare).Concat(traced.SelectMany(type => type.GetMethods(Il.Declared)).Where(it => it.IsDefined(typeof(ExtensionAttribute))).Select(it => it.Name)),
             flows.Nodes,
             Seams = outside,
             Errors = flows.Caught.Select(name => Builder.ErrorClass(subject, name)?.FullName).OfType<string>().Distinct(),
@@ -82,7 +84,7 @@ internal sealed class Describer(Subject subject, Catalogue catalogue, Flows flow
     private IEnumerable<KeyValuePair<string, object>> Names(Type type)
     {
         KeyValuePair<string, object> Name(string name, string value) =>
-            new($"{Catalogue.Dotted(type)}{name}", new { Value = value, Imported = false, Incidental = !subject.Declares(type) });
+            new($"{Catalogue.Dotted(type)}{name}", new { Value = value, Imported = false, Incidental = !subject.Declares(type) || !type.IsVisible, IsMember = value == Member });
         yield return Name("", type.IsValueType ? "<a value type>" : "<a type>");
         var bases = Subject.Closure([type], it => it.BaseType is { } parent ? [parent] : []).Skip(1).Concat(type.GetInterfaces());
         foreach (var parent in bases.Where(it => it.IsVisible)) yield return Name($".base.{Code.Bare(parent)}", "<a base type>");
@@ -92,9 +94,9 @@ internal sealed class Describer(Subject subject, Catalogue catalogue, Flows flow
             if (member is FieldInfo { IsPublic: true, IsStatic: true } field)
                 yield return Name($".{field.Name}", field.IsLiteral ? $"{field.GetRawConstantValue()}" : Initial(field));
             else if (member is FieldInfo { IsSpecialName: false } and ({ IsPublic: true } or { IsFamily: true }))
-                yield return Name($".{member.Name}", "<a member>");
+                yield return Name($".{member.Name}", Member);
             else if (member is MethodInfo method && (method.IsPublic || method.IsFamily && !type.IsSealed) && !method.Name.StartsWith('<'))
-                yield return Name(method.IsSpecialName && method.Name.StartsWith("set_") ? $".{method.Name[4..]}.set" : $".{Outside.NameOf(method)}", "<a member>");
+                yield return Name(method.IsSpecialName && method.Name.StartsWith("set_") ? $".{method.Name[4..]}.set" : $".{Outside.NameOf(method)}", Member);
         }
     }
 
@@ -102,11 +104,11 @@ internal sealed class Describer(Subject subject, Catalogue catalogue, Flows flow
     {
         try
         {
-            return Code.IsPlain(field.FieldType) && field.GetValue(null) is { } value ? $"{value}" : "<a member>";
+            return Code.IsPlain(field.FieldType) && field.GetValue(null) is { } value ? $"{value}" : Member;
         }
         catch (Exception error) when (error is TypeInitializationException or TargetInvocationException)
         {
-            return "<a member>";
+            return Member;
         }
     }
 
@@ -188,11 +190,11 @@ internal sealed class Describer(Subject subject, Catalogue catalogue, Flows flow
         if (made.Count > 0) Only(node, "object", type.IsInterface ? 25 : 100);
         if (!canStub) return made.Count > 0;
         foreach (var method in Kinds.Stubbed(type).Where(it => flows.Members.Contains(Outside.NameOf(it)) && !it.ReturnType.ContainsGenericParameters).DistinctBy(Outside.NameOf))
-            flows.Add(node, "member", new object[] { Outside.NameOf(method), Member(method) });
+            flows.Add(node, "member", new object[] { Outside.NameOf(method), Scripted(method) });
         return Only(node, "stub", type.IsAbstract ? 100 : 60);
     }
 
-    private int Member(MethodInfo method)
+    private int Scripted(MethodInfo method)
     {
         var (key, name) = (Catalogue.Key(method), Outside.NameOf(method));
         if (Outside.IsGetter(method) && method.GetParameters().Length == 0) return Node(method.ReturnType, key, name);

@@ -7,7 +7,7 @@ using Microsoft.CodeAnalysis.Operations;
 namespace Refactor.Probe;
 
 /// <summary>Finds where a file's values go, and which literals they meet there. This only guides the search.</summary>
-internal sealed class FlowReader(Flows flows, SemanticModel model)
+internal sealed class FlowReader(Flows flows, SemanticModel model, bool isTraced)
 {
     private static readonly string[] SharedKeys = ["first", "second"];
 
@@ -57,10 +57,10 @@ internal sealed class FlowReader(Flows flows, SemanticModel model)
             case IIsPatternOperation test:
                 foreach (var label in test.Pattern.Descendants()) Meet(test.Value, label);
                 break;
-            case ICatchClauseOperation handler:
+            case ICatchClauseOperation handler when isTraced:
                 flows.Caught.Add(handler.ExceptionType.ToDisplayString());
                 break;
-            case ITryOperation { Finally: not null } or IUsingOperation or IUsingDeclarationOperation:
+            case ITryOperation { Finally: not null } or IUsingOperation or IUsingDeclarationOperation when isTraced:
                 flows.Caught.Add("System.InvalidOperationException");
                 break;
             case IInvocationOperation call:

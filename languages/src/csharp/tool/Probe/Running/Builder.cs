@@ -28,6 +28,9 @@ internal sealed class Builder(Subject subject, Catalogue catalogue, Outside outs
     /// <summary>The stubs and functions, in the order made.</summary>
     public List<object> StandIns { get; } = [];
 
+    /// <summary>The answers that the code could change, each with its variable.</summary>
+    public List<Made> Changeable { get; } = [];
+
     /// <summary>Whether anything was left null, which a caller may never do.</summary>
     public bool HasGaps { get; private set; }
 
@@ -83,6 +86,15 @@ internal sealed class Builder(Subject subject, Catalogue catalogue, Outside outs
                 new(fitting[same.Index % fitting.Count].Value, fitting[same.Index % fitting.Count].Name),
             _ => Nothing(type),
         };
+    }
+
+    public Made Answer(Type type, Value value, string member)
+    {
+        var made = Make(type, value, member);
+        if (made.Value is null or string or ValueType or IStub or Delegate or Exception || value is Value.Plain) return made;
+        made = Named(made, value is Value.New && made.Value is not Task ? Code.Bare(made.Value.GetType()) : member);
+        Changeable.Add(made.Value is Task && Outside.Read(made.Value, "Result") is { } result ? new(result, $"{made.Code}.Result") : made);
+        return made;
     }
 
     public Made Nothing(Type type)
@@ -174,7 +186,7 @@ internal sealed class Builder(Subject subject, Catalogue catalogue, Outside outs
     private void Script(Made owner, Type? type, string member, Type result, Value script)
     {
         var values = script is Value.Returns returns && !(result.IsAssignableTo(typeof(Delegate)) && type?.GetProperty(member) is not null) ? returns.Answers : [script];
-        var answers = values.Where(it => result != typeof(void) || it is Value.Raise).Select(it => Make(result, it, member)).ToList();
+        var answers = values.Where(it => result != typeof(void) || it is Value.Raise).Select(it => Answer(result, it, member)).ToList();
         if (answers.Count == 0) return;
         outside.Answer(owner.Value, member, answers.Select(it => it.Value).ToArray());
         Lines.Add($"outside.Answer({owner.Code}, {(type is null ? Code.Text(member) : code.NameOf(type, member))}{Answers(answers)});");

@@ -24,6 +24,7 @@ internal sealed class StrictObserver : Observer
     private readonly Outside outside;
     private readonly Statics statics;
     private readonly Subject subject;
+    private readonly Builder builder;
     private readonly Code code;
     private readonly List<object> arguments = [];
     private readonly List<object> results = [];
@@ -34,7 +35,7 @@ internal sealed class StrictObserver : Observer
 
     public StrictObserver(Subject subject, Outside outside, Statics statics, Builder builder, Seams seams, Code code)
     {
-        (this.subject, this.outside, this.statics, this.code) = (subject, outside, statics, code);
+        (this.subject, this.outside, this.statics, this.builder, this.code) = (subject, outside, statics, builder, code);
         fields = statics.Fields.Where(IsSeen).Select(field => (field, Seen(Read(field)))).ToList();
         outside.Listener = (owner, member, values) =>
         {
@@ -80,12 +81,12 @@ internal sealed class StrictObserver : Observer
         facts.Add(new Fact("output", Code.Text(outside.Output.ToString()), true));
         Add("error output", outside.PrintedErrors.Select(Code.Text));
         Add("arguments afterwards", arguments.Select(Seen));
-        // The computed properties of the subject are entries, and a new one changes no behaviour.
-        Add("state afterwards", receivers.Select(it => new Picture(code, arguments, false).Of(it, member => Picture.IsStored(member))));
+        Add("answers afterwards", builder.Changeable.Select(it => Seen(it.Value)));
+        Add("state afterwards", receivers.Select(Seen));
         Add("results afterwards", results.Select(Seen));
         var changed = fields.Select(it => (it.Field, it.Before, After: Seen(Read(it.Field)))).Where(it => it.After != it.Before);
         Add("static state afterwards", changed.Select(it => $"{it.Field.Name.TrimStart('<').Split('>')[0]}={it.After}"));
-        Add("inside arguments", arguments.Select(it => Inner(it, [])), false);
+        Add("inside arguments", arguments.Concat(builder.Changeable.Select(it => it.Value)).Select(it => Inner(it, [])), false);
         var hidden = statics.Fields.Where(it => !subject.IsTraced(it.DeclaringType!)).Select(it => Inner(Read(it), []));
         Add("inside other classes", hidden, false);
     }

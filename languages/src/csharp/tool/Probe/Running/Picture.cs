@@ -6,7 +6,6 @@ using System.Data;
 using System.IO;
 using System.Linq;
 using System.Reflection;
-using System.Runtime.CompilerServices;
 using System.Text;
 using Characterisation;
 
@@ -32,16 +31,13 @@ internal sealed class Picture(Code code, IReadOnlyList<object> known, bool isInn
         if (Public.TryGetValue(type, out var members)) return members;
         var isOpen = Il.IsOwn(type) || Kinds.IsTuple(type) || type == typeof(DictionaryEntry) || type.Namespace is "System.Web.Mvc" or "System.Net.Mail" || type.Name == "ConnectionStringSettings";
         bool IsShown(MemberInfo member) => (Il.IsOwn(member.DeclaringType!) || !Il.IsOwn(type) || member.Name is "ViewData" or "TempData" or "ModelState")
-            && member.Name != "ViewBag" && (member is FieldInfo || member is PropertyInfo property && property.GetGetMethod() is { } getter && getter.GetParameters().Length == 0 && Il.CanBox(getter));
+            && member.Name != "ViewBag" && (Il.IsOwn(type) || !type.IsAssignableTo(typeof(IEnumerable)) || member.Name == "IsValid")
+            && (member is FieldInfo || member is PropertyInfo property && property.GetGetMethod() is { } getter && getter.GetParameters().Length == 0 && Il.CanBox(getter));
         return Public[type] = isOpen ? type.GetMembers(BindingFlags.Public | BindingFlags.Instance).Where(IsShown).DistinctBy(it => it.Name).OrderBy(it => it.Name, StringComparer.Ordinal).ToArray() : [];
     }
 
     public static object? Read(MemberInfo member, object? owner) =>
         member is FieldInfo field ? field.GetValue(owner) : ((PropertyInfo)member).GetValue(owner, BindingFlags.DoNotWrapExceptions, null, null, null);
-
-    /// <summary>Whether reading it runs none of the project's code.</summary>
-    public static bool IsStored(MemberInfo member) =>
-        member is not PropertyInfo property || !Il.IsOwn(member.DeclaringType!) || property.GetMethod!.IsDefined(typeof(CompilerGeneratedAttribute));
 
     public static bool IsLazy(object? value) => value is IEnumerator and IEnumerable || value is IEnumerable and not IQueryable && value.GetType().Namespace == "System.Linq" && !value.GetType().Name.StartsWith("Grouping") && !value.GetType().Name.StartsWith("Lookup");
 
@@ -51,14 +47,14 @@ internal sealed class Picture(Code code, IReadOnlyList<object> known, bool isInn
         return -1;
     }
 
-    public string Of(object? value, Func<MemberInfo, bool>? isShown = null)
+    public string Of(object? value)
     {
         text.Clear();
-        Write(value, isShown);
+        Write(value);
         return text.Length < Longest ? text.ToString() : throw new InsufficientMemoryException();
     }
 
-    private void Write(object? value, Func<MemberInfo, bool>? isShown = null)
+    private void Write(object? value)
     {
         if (value is null || Code.IsPlain(value.GetType()))
         {
@@ -78,12 +74,12 @@ internal sealed class Picture(Code code, IReadOnlyList<object> known, bool isInn
         else
         {
             open.Add(value);
-            Guarded(() => Inside(value, isShown));
+            Guarded(() => Inside(value));
             open.RemoveAt(open.Count - 1);
         }
     }
 
-    private void Inside(object value, Func<MemberInfo, bool>? isShown)
+    private void Inside(object value)
     {
         var type = value.GetType();
         var isOwn = Il.IsOwn(type) && !type.IsArray && !IsLazy(value);
@@ -107,7 +103,7 @@ internal sealed class Picture(Code code, IReadOnlyList<object> known, bool isInn
         var members = isInner && isOwn ? Subject.Closure([type], it => it.BaseType is { } parent && Il.IsOwn(parent) ? [parent] : []).SelectMany(it => it.GetFields(Il.Declared)).Where(it => !it.IsStatic).ToArray() : Members(type);
         if (members.Length > 0 || value is not IEnumerable)
         {
-            Each("()", members.Where(isShown ?? (_ => true)), member =>
+            Each("()", members, member =>
             {
                 text.Append(isInner ? "" : $"{member.Name}=");
                 Guarded(() => Write(Read(member, value)));

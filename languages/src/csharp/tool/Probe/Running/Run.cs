@@ -11,6 +11,24 @@ namespace Refactor.Probe;
 /// <summary>All that lasts from case to case.</summary>
 internal sealed record Bench(Subject Subject, Catalogue Catalogue, Seams Seams, Statics Statics);
 
+/// <summary>Runs continuations without delay, so that an <c>async void</c> method that throws does not end the process.</summary>
+internal sealed class AtOnce : System.Threading.SynchronizationContext
+{
+    public static bool HasFailed { get; set; }
+
+    public override void Post(System.Threading.SendOrPostCallback d, object? state)
+    {
+        try
+        {
+            d(state);
+        }
+        catch (Exception)
+        {
+            HasFailed = true;
+        }
+    }
+}
+
 /// <summary>Runs one case from a clean state, and tells how it ended.</summary>
 internal sealed class Run
 {
@@ -33,7 +51,7 @@ internal sealed class Run
         seams.Begin(outside, builder, code, isStrict);
         try
         {
-            (Hooks.Mutant, Hooks.Operands, seams.IsAside) = (mutant, null, true);
+            (Hooks.Mutant, Hooks.Operands, seams.IsAside, AtOnce.HasFailed) = (mutant, null, true, false);
             bench.Statics.Reset(seams, isFirst: false);
             outside.Output.Clear();
             Array.Clear(Hooks.Hits);
@@ -131,9 +149,9 @@ internal sealed class Run
     {
         var site = bench.Subject.Built.Sites.ElementAtOrDefault(Hooks.LastStatement);
         var isScripted = Picture.IndexOf(builder.StandIns, error) >= 0;
-        var isDeliberate = !isScripted && error is not (NullReferenceException or IndexOutOfRangeException or ArithmeticException or InvalidCastException or TypeInitializationException or ArrayTypeMismatchException)
-            && error.TargetSite?.DeclaringType is { } thrower && (thrower.Assembly == bench.Subject.Assembly || Il.IsOwn(error.GetType()));
-        isDeliberate |= !isScripted && site?.Text.Contains($"throw new {error.GetType().Name}") == true;
+        var isByRuntime = error is NullReferenceException or IndexOutOfRangeException or ArithmeticException or InvalidCastException or TypeInitializationException or ArrayTypeMismatchException;
+        var isDeliberate = !isScripted && (Il.IsOwn(error.GetType()) || site?.Text.Contains($"throw new {error.GetType().Name}") == true
+            || !isByRuntime && error.TargetSite?.DeclaringType?.Assembly == bench.Subject.Assembly);
         (step.Throws, step.Variable) = (code.Type(error.GetType()), builder.Variable("error"));
         Look(() => observer.Threw(Transcript.Steps.Count, step, error, isDeliberate));
         if (error is TypeInitializationException { TypeName: var type }) Missing ??= $"the static initialiser of {type} to succeed";
@@ -148,6 +166,7 @@ internal sealed class Run
     private string? Obstacle()
     {
         if ((bench.Seams.Fault ?? (Missing is null ? null : $"it needs {Missing}")) is { } fault) return fault;
+        if (AtOnce.HasFailed && Hooks.Fuel >= 0) return "an `async void` method throws, which no caller can catch";
         if (isStrict) return null;
         return bench.Seams.Unwritable ?? Unwritable
             ?? (builder.Unwritable is { } sealedOff ? $"no test can make a {sealedOff.Name}: move the code that needs one behind an interface" : null)

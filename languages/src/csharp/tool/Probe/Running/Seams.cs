@@ -73,7 +73,7 @@ internal sealed class Seams
     {
         // What is being compared always runs for real.
         if (All.Find(it => it.Name == patch.Seam) is not { } seam || isStrict && subject.IsTraced(seam.Member.DeclaringType!)) return;
-        var answers = patch.Answers.Select(it => seam.Answer == typeof(void) && it is not Value.Raise ? new Made(null, "null") : builder!.Make(seam.Answer, it, Outside.NameOf(seam.Member)));
+        var answers = patch.Answers.Select(it => seam.Answer == typeof(void) && it is not Value.Raise ? new Made(null, "null") : builder!.Answer(seam.Answer, it, Outside.NameOf(seam.Member)));
         if (patch.Answers.Count > 0) scripts[seam.Name] = answers.ToList();
     }
 

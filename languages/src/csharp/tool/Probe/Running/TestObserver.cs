@@ -16,12 +16,16 @@ internal sealed class TestObserver(Outside outside, Builder builder, Seams seams
     private const int MostItems = 60;
 
     private readonly List<(string Name, object Value, HashSet<(string, string)> Before)> watched = [];
+    private readonly HashSet<object> inResults = new(ReferenceEqualityComparer.Instance);
     private readonly Dictionary<System.Reflection.FieldInfo, string> staticsBefore = statics.Fields
         .Where(it => it.IsPublic && it.DeclaringType!.IsVisible && !statics.Failing.ContainsKey(it.DeclaringType))
         .ToDictionary(it => it, it => new Picture(new Code(null), [], false).Of(it.GetValue(null)));
 
+    private bool isInResult;
+
     public override void Before(Invocation call)
     {
+        foreach (var answer in builder.Changeable) Watch(answer.Code, answer.Value, isNews: false);
         foreach (var (at, name) in call.Variables)
             if (call.Entry.Parameters[at].Info?.ParameterType.IsByRef != true) Watch(name, call.Values[at], isNews: false);
     }
@@ -29,6 +33,7 @@ internal sealed class TestObserver(Outside outside, Builder builder, Seams seams
     public override void Returned(int number, Step step, Invocation call, object? result, Type type, bool isLast)
     {
         step.Facts.Add(new Fact($"call {number}", "returns", true));
+        isInResult = isLast && !step.IsReceiver;
         if (step.IsReceiver) Watch(step.Variable!, result, isNews: isLast);
         else if (step.Variable is { } name) step.Facts.AddRange(Of(name, type, result).Select(fact => fact with { Notable = isLast && fact.Notable }));
         foreach (var (at, name) in call.Variables.Where(it => call.Entry.Parameters[it.At].Info?.ParameterType.IsByRef == true))
@@ -46,6 +51,7 @@ internal sealed class TestObserver(Outside outside, Builder builder, Seams seams
 
     public override void End(List<Fact> facts)
     {
+        isInResult = false;
         var (printed, errors, calls) = (outside.Printed, outside.PrintedErrors, outside.Calls);
         foreach (var (name, value, before) in watched.ToList())
             facts.AddRange(Of(name, value.GetType(), value, isRoot: true).Select(fact => fact with { Notable = fact.Notable && !before.Contains((fact.Label, fact.Value)) }));
@@ -61,7 +67,7 @@ internal sealed class TestObserver(Outside outside, Builder builder, Seams seams
 
     private void Watch(string name, object? value, bool isNews)
     {
-        if (value is null or IStub or Delegate || watched.Exists(it => it.Name == name)) return;
+        if (value is null or string or IStub or Delegate || watched.Exists(it => it.Name == name)) return;
         watched.Add((name, value, isNews ? [] : Of(name, value.GetType(), value, isRoot: true).Select(fact => (fact.Label, fact.Value)).ToHashSet()));
     }
 
@@ -107,6 +113,12 @@ internal sealed class TestObserver(Outside outside, Builder builder, Seams seams
             return;
         }
         if (Picture.IndexOf(outer ?? [], value) >= 0) return;
+        // A controller shares its view's data with its result, where that has been asserted already.
+        if (type.Namespace == "System.Web.Mvc" && value is IEnumerable)
+        {
+            if (isInResult) inResults.Add(value);
+            else if (inResults.Contains(value)) return;
+        }
         var (count, inner) = (facts.Count, (object[])[.. outer ?? [], value]);
         var shown = Nullable.GetUnderlyingType(declared) is null ? declared : type;
         if (shown != declared) expression += ".Value";
