@@ -31,6 +31,13 @@ fn a_collaborator_gets_an_interface_and_a_parameter_or_neither() {
 }
 
 #[test]
+fn an_edit_relies_on_no_import_that_its_file_lacks() {
+    let code = "static class Tax { public static int On(int net) { return System.Math.Abs(net); } }";
+    let Some(project) = Project::with_dotnet(&[("Tax.cs", code)]) else { return };
+    project.run("apply inject Tax.cs:1:59 size", 0).says("System.Func<int, int> size = null");
+}
+
+#[test]
 fn an_old_solution_is_compiled_as_its_project_files_say() {
     let shop = r#"<Project xmlns="http://schemas.microsoft.com/developer/msbuild/2003">
   <PropertyGroup Condition=" '$(Configuration)|$(Platform)' == 'Debug|AnyCPU' "><DefineConstants>EU</DefineConstants></PropertyGroup>

@@ -120,11 +120,14 @@ internal sealed class Dependency
             yield return Finding.At(code, Hazard.Translated);
         var symbol = model.GetSymbolInfo(code).Symbol;
         if (symbol is IMethodSymbol { RefKind: not RefKind.None } or IPropertySymbol { RefKind: not RefKind.None }
-            || symbol is IFieldSymbol && Mentions.ChangesInPlace(model, code, type)
+            || symbol is IFieldSymbol && (Mentions.ChangesInPlace(model, code, type) || IsPassedInPlace())
             || symbol?.HasAttribute("Conditional") == true || symbol is IMethodSymbol { IsPartialDefinition: true }
             || symbol?.Name is "GetCurrentMethod" or "GetCallingAssembly")
             yield return Finding.At(code, Hazard.Context);
     }
+
+    private bool IsPassedInPlace() => code.Parent is ArgumentSyntax { Parent.Parent: { } call }
+        && snapshot.Meanings(call).OfType<IMethodSymbol>().Any(it => it.Parameters.Any(parameter => parameter.RefKind == RefKind.In));
 
     /// <summary>A delegate takes each of its arguments by value and in its place.</summary>
     private IEnumerable<Finding> AsFunction()

@@ -48,6 +48,8 @@ internal sealed class Exposure
             var symbol = model.GetSymbolInfo(name).Symbol;
             if (name.Access() == name && name.Call() is not null && Shows(model, name))
                 Expose(model.GetEnclosingSymbol(name.SpanStart)?.ContainingType, Finding.At(name, Hazard.Exposed));
+            if (symbol is IMethodSymbol group && name.Access().Call() is null && group.Parameters.Any(it => !it.Type.Parts().Any(Symbols.IsOurs) && it.Type.IsReferenceType))
+                Expose(model.GetTypeInfo(name.Access()).ConvertedType, Finding.At(name.Access(), Hazard.Exposed));
             IEnumerable<ITypeSymbol?> arguments = symbol switch
             {
                 IMethodSymbol method => method.ContainingType.IsPlain() ? [] : method.TypeArguments,
@@ -74,7 +76,11 @@ internal sealed class Exposure
             BinaryExpressionSyntax it when it.IsKind(SyntaxKind.AsExpression) => Forgets(model.GetTypeInfo(it).Type),
             InterpolationSyntax => true,
             CastExpressionSyntax cast => Forgets(model.GetTypeInfo(cast).Type),
-            ForEachStatementSyntax => false,
+            ForEachStatementSyntax loop => Forgets(model.GetDeclaredSymbol(loop)?.Type) && own.Parts().Skip(1).Any(Symbols.IsOurs),
+            IsPatternExpressionSyntax or SwitchStatementSyntax or SwitchExpressionSyntax =>
+                node.Parent.DescendantNodes().OfType<DeclarationPatternSyntax>().Any(it => Forgets(model.GetTypeInfo(it.Type).Type)),
+            MemberAccessExpressionSyntax { Name: GenericNameSyntax { Identifier.ValueText: "Cast" or "OfType" } cast } access when access.Expression == node =>
+                Forgets(model.GetTypeInfo(cast.TypeArgumentList.Arguments[0]).Type),
             MemberAccessExpressionSyntax access when access.Expression == node => IsUnknown(access) || Shows(model, access.Name),
             ConditionalAccessExpressionSyntax access when access.Expression == node => access.WhenNotNull.GetFirstToken().GetNextToken().Parent is SimpleNameSyntax it && Shows(model, it),
             ArgumentSyntax { Parent.Parent: { } call } when call is not TupleExpressionSyntax && !call.IsNameOf() && IsUnknown(call) => true,

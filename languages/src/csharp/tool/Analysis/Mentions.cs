@@ -44,6 +44,11 @@ internal sealed record Mentions(ISymbol Symbol, List<IdentifierNameSyntax> All)
         var other => other is RefExpressionSyntax || other.IsKind(SyntaxKind.AddressOfExpression),
     };
 
+    /// <summary>A struct that lives on the stack may keep a reference that it is given.</summary>
+    public static bool IsLent(SemanticModel model, ExpressionSyntax use) =>
+        use.Parent is ArgumentSyntax { RefKindKeyword.RawKind: not 0, Parent.Parent: ExpressionSyntax call }
+        && (model.GetTypeInfo(call).Type?.IsRefLikeType == true || model.GetSymbolInfo(call).Symbol is IMethodSymbol { RefKind: not RefKind.None });
+
     /// <summary>Whether this use may change a struct, which a copy would not show.</summary>
     public static bool ChangesInPlace(SemanticModel model, ExpressionSyntax holder, ITypeSymbol? type)
     {

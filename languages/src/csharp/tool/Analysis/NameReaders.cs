@@ -17,11 +17,23 @@ internal sealed class NameReaders(Snapshot snapshot, ISymbol symbol)
     public static bool IsCalledByLanguage(string name) => name is "Main" or "GetEnumerator" or "GetAsyncEnumerator" or "MoveNext"
         or "Deconstruct" or "GetAwaiter" or "GetResult" or "GetPinnableReference" or "Finalize";
 
+    /// <summary>Whether statements or queries may use the member without naming it, under that name.</summary>
+    public static bool IsImplied(ISymbol member, string name) => member.ContainingType is { } type && name switch
+    {
+        "Add" => type.AllInterfaces.Any(it => it.Name == "IEnumerable") || member is IMethodSymbol { IsExtensionMethod: true },
+        "Dispose" => type.IsRefLikeType,
+        "Current" => !type.GetMembers("MoveNext").IsEmpty,
+        "Count" or "Length" or "Slice" => type.GetMembers().Any(it => it is IPropertySymbol { IsIndexer: true }),
+        "Select" or "SelectMany" or "Where" or "OrderBy" or "GroupBy" or "Join" => member is IMethodSymbol,
+        _ => member is IMethodSymbol && IsCalledByLanguage(name),
+    };
+
     public IEnumerable<Finding> Findings() => symbol switch
     {
         IParameterSymbol parameter => OfParameter(parameter),
         INamedTypeSymbol type => OfType(type),
-        IMethodSymbol { MethodKind: MethodKind.LocalFunction } => AskingForName().Where(it => it.Text.Contains("GetCurrentMethod")),
+        ITypeParameterSymbol { DeclaringType: { } generic } => new[] { snapshot.Exposure.Of(generic) }.OfType<Finding>(),
+        IMethodSymbol { MethodKind: MethodKind.LocalFunction } => AskingForName().Where(it => it.Text.Contains("GetCurrentMethod")).Concat(Delegates()),
         IMethodSymbol or IPropertySymbol or IFieldSymbol or IEventSymbol => symbol.IsOurs() ? OfMember() : [],
         _ => [],
     };
@@ -73,11 +85,19 @@ internal sealed class NameReaders(Snapshot snapshot, ISymbol symbol)
     {
         if (type.IsHosted() || type.Lineage().Any(it => it.Name is "Attribute" or "Exception" && !it.IsOurs()))
             yield return Finding.At(symbol, Hazard.Conventional);
-        if (snapshot.Exposure.Of(type) is { } exposed)
-            yield return exposed;
-        foreach (var finding in Marks(type).Concat(ByName()))
+        var itself = snapshot.Types.Where(it => IsWithin(it, type));
+        foreach (var finding in itself.Select(snapshot.Exposure.Of).OfType<Finding>().Concat(Marks(type)).Concat(ByName()))
             yield return finding;
     }
+
+    /// <summary>The full name of an inner class has those of the classes around it.</summary>
+    private static bool IsWithin(INamedTypeSymbol? inner, INamedTypeSymbol type) => inner is not null && (inner.Is(type) || IsWithin(inner.ContainingType, type));
+
+    /// <summary>A delegate tells the name of its method, as does a frame of the stack.</summary>
+    private IEnumerable<Finding> Delegates() =>
+        from token in symbol is IMethodSymbol ? new[] { "Method", "GetMethodInfo", "TargetSite", "GetMethod" }.SelectMany(snapshot.Named) : []
+        where snapshot.Meanings(token).Any(it => it.ContainingType?.Name is "Delegate" or "RuntimeReflectionExtensions" or "Exception" or "StackFrame")
+        select Finding.At(token.Parent!.Parent!, Hazard.Reflected);
 
     private IEnumerable<Finding> OfMember()
     {
@@ -88,7 +108,7 @@ internal sealed class NameReaders(Snapshot snapshot, ISymbol symbol)
             yield return Finding.At(symbol, Hazard.Inherited);
         if (symbol.Declarations().Any(it => it is ParameterSyntax))
             yield return Finding.At(symbol, Hazard.NamesMember);
-        if (symbol.IsExtern || symbol.Name is "Add" or "Dispose" or "Current" or "Count" or "Length" or "Slice" or "Select" or "Where" && IsPattern(type))
+        if (symbol.IsExtern || IsImplied(symbol, symbol.Name))
             yield return Finding.At(symbol, Hazard.Conventional);
         var isData = symbol is IPropertySymbol or IFieldSymbol && (!symbol.IsStatic || type.TypeKind == TypeKind.Enum);
         if (isData && !symbol.HasAttribute("NonSerialized") && type.HasAttribute("Serializable"))
@@ -98,13 +118,9 @@ internal sealed class NameReaders(Snapshot snapshot, ISymbol symbol)
             foreach (var finding in Marks(type).Append(snapshot.Exposure.Of(type)).OfType<Finding>())
                 yield return finding;
         }
-        foreach (var finding in Callers().Concat(AskingForName()))
+        foreach (var finding in Callers().Concat(AskingForName()).Concat(Delegates()))
             yield return finding;
     }
-
-    /// <summary>Whether statements or queries may use its members without naming them.</summary>
-    private static bool IsPattern(INamedTypeSymbol type) => type.IsRefLikeType || type.AllInterfaces.Any(it => it.Name == "IEnumerable")
-        || type.GetMembers().Any(it => it.Name is "MoveNext" or "Select" or "Where" || it is IPropertySymbol { IsIndexer: true });
 
     private IEnumerable<Finding> AskingForName() =>
         symbol.Declarations().SelectMany(it => snapshot.Model(it).AskingForCaller(it.DescendantNodes())).Select(it => Finding.At(it, Hazard.Spelt));

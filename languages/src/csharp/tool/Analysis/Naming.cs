@@ -138,10 +138,23 @@ internal sealed class Naming
             return Finding.At(member, Hazard.NamesMember);
         if (whole?.Parent is ArgumentSyntax { Parent.Parent: var call } && call.IsNameOf())
             return Finding.At(call!, Hazard.Spelt);
+        if (IsReadAsTree(token.Parent!))
+            return Finding.At(token, Hazard.Translated);
         var quoting = token.Parent!.Ancestors().OfType<ArgumentListSyntax>().Select(it => it.Parent!)
             .FirstOrDefault(it => snapshot.Model(it).Fills(it, "CallerArgumentExpression"));
         return quoting is null ? null : Finding.At(quoting, Hazard.Spelt);
     }
+
+    /// <summary>An expression tree has the names in it. Queries use those of members alone, and mocks none.</summary>
+    private bool IsReadAsTree(SyntaxNode mention) => mention.Ancestors().OfType<LambdaExpressionSyntax>().Any(lambda =>
+    {
+        var model = snapshot.Model(lambda);
+        var call = lambda.Parent is ArgumentSyntax { Parent.Parent: InvocationExpressionSyntax it } ? it : null;
+        var reader = call is null ? null : model.GetSymbolInfo(call).Symbol;
+        var isMember = symbol is IPropertySymbol or IFieldSymbol { IsConst: false };
+        return model.GetTypeInfo(lambda).ConvertedType?.Name == "Expression"
+            && (call is null || reader?.IsOurs() == true || isMember && call.Expression.GetLastToken().ValueText is not ("Setup" or "SetupGet" or "Verify"));
+    });
 
     /// <summary>A member of the new name may be hidden, overloaded or implemented with no use that shows it.</summary>
     private IEnumerable<Finding> Clashes()
@@ -154,7 +167,7 @@ internal sealed class Naming
         var captured = from token in symbol is IMethodSymbol && !IsPrivate ? snapshot.Named(wanted) : []
                        where token.Parent is SimpleNameSyntax use && snapshot.Meanings(token).Count == 0 && Unresolved.MayReach(snapshot, use, symbol)
                        select Finding.At(token, Hazard.Unresolved);
-        return taken.Concat(NameReaders.IsCalledByLanguage(wanted) && symbol is IMethodSymbol
+        return taken.Concat(NameReaders.IsImplied(symbol, wanted)
             ? captured.Append(Finding.At(symbol, Hazard.Conventional) with { Text = wanted })
             : captured);
     }

@@ -61,6 +61,8 @@ internal sealed class Statements
             Task = model.Standard("System.Threading.Tasks", "Task", span.Start),
             Sequence = model.Standard("System.Collections.Generic", "IEnumerable", span.Start),
             Findings = tied.Select(it => Finding.At(it.All[0], Hazard.Tied))
+                // A call with a dynamic argument is itself bound as it runs, and so is all that uses its result.
+                .Concat(crossing.Where(it => it.Symbol.TypeOf() is IDynamicTypeSymbol && !span.Contains(it.Start)).Select(it => Finding.At(it.All[0], Hazard.Unresolved)))
                 .Concat(control.StartPointIsReachable ? [] : [Finding.At(all[0], Hazard.Unreachable)])
                 .Concat(Ties()).Concat(home.Findings(name)).Take(1).ToList(),
         };

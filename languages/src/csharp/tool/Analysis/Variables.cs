@@ -41,7 +41,7 @@ internal sealed class Variables(SemanticModel model, Home home, List<StatementSy
 
         // The compiler's own flow is exact, but only where all is bound, and for whole variables.
         var isBlurred = hasErrors || inside.Any(it => Changes(it) && !Mentions.IsStoredInto(it)) || outside.Any(IsInClosure);
-        var isAlias = symbol is IParameterSymbol { RefKind: not RefKind.None } or ILocalSymbol { RefKind: not RefKind.None } || variable.All.Any(Mentions.IsAliased);
+        var isAlias = symbol is IParameterSymbol { RefKind: not RefKind.None } or ILocalSymbol { RefKind: not RefKind.None } || variable.All.Any(it => Mentions.IsAliased(it) || Mentions.IsLent(model, it));
         var isShared = outside.Any(it => IsInClosure(it) && (isChanged || Changes(it)))
             || IsInClosure(statements[0]) && (isChanged || suspends && outside.Any(Changes));
         var isHandled = isChanged && isSetBefore && statements[0].Ancestors().OfType<TryStatementSyntax>().Any(attempt =>
@@ -66,7 +66,7 @@ internal sealed class Variables(SemanticModel model, Home home, List<StatementSy
             FlowsIn = isSetBefore && (variable.IsAmong(flow.DataFlowsIn) || isBlurred && inside.Any(Mentions.Reads)),
             FlowsOut = isChanged && (variable.IsAmong(flow.DataFlowsOut) || isBlurred && isReadLater),
             IsWatched = !isInner && (isAlias || isShared || isHandled),
-            IsKept = isInner && isAlias || isCaptured && (outside.Any(it => Changes(it) && IsLater(it)) || inside.Any(Changes) && isReadLater),
+            IsKept = isInner && isAlias || inside.Any(it => it.Parent is AssignmentExpressionSyntax { Right: RefExpressionSyntax }) || isCaptured && (outside.Any(it => Changes(it) && IsLater(it)) || inside.Any(Changes) && isReadLater),
         };
     }
 
