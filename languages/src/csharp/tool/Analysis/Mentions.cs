@@ -61,6 +61,8 @@ internal sealed record Mentions(ISymbol Symbol, List<IdentifierNameSyntax> All)
             ElementAccessExpressionSyntax element when element.Expression == holder => element,
             _ => (ExpressionSyntax?)null,
         };
+        if (holder.Parent is CommonForEachStatementSyntax)
+            return type is { TypeKind: TypeKind.Struct, IsReadOnly: false } && type.IsOurs();
         if (part is null or ParenthesizedExpressionSyntax)
             return part is not null && ChangesInPlace(model, part, type);
         var isSteady = type.IsReadOnly || type.TypeKind == TypeKind.Enum || type.SpecialType != SpecialType.None
@@ -69,7 +71,7 @@ internal sealed record Mentions(ISymbol Symbol, List<IdentifierNameSyntax> All)
         {
             IMethodSymbol { ReducedFrom: { } extension } => extension.Parameters[0].RefKind == RefKind.Ref,
             _ when isSteady => false,
-            IMethodSymbol method => !method.IsReadOnly && method.ContainingType.SpecialType == SpecialType.None,
+            IMethodSymbol method => !method.IsReadOnly && method.ContainingType.SpecialType is not (SpecialType.System_Object or SpecialType.System_ValueType),
             IFieldSymbol field => IsStoredInto(part) || ChangesInPlace(model, part, field.Type),
             IPropertySymbol property => IsStoredInto(part) || property.IsOurs() && property.GetMethod is { IsReadOnly: false },
             _ => IsStoredInto(part) || part.Call() is not null,
