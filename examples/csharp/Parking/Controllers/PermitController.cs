@@ -8,12 +8,14 @@ namespace Parking.Controllers
     // Residents' parking permits. The status codes are those of the old Access database.
     public class PermitController : Controller
     {
+        private readonly Wardens wardens = new Wardens();
+
         public ActionResult Renew(int id, int months)
         {
             var p = PermitStore.Find(id);
             if (p != null)
             {
-                if (p.Status != 3) // suspended
+                if (p.Status != 3)
                 {
                     // price for the zone and the car
                     decimal t = 8;
@@ -31,7 +33,7 @@ namespace Parking.Controllers
                         t = t * 0.9m; // annual discount
                     }
 
-                    if (p.Expires < DateTime.Now)
+                    if (IsLate(p))
                     {
                         t = t + 25; // late fee
                     }
@@ -59,12 +61,18 @@ namespace Parking.Controllers
             {
                 return HttpNotFound();
             }
-            if (p.Status == 3)
+            if (p.Status == 3) // suspended
             {
                 return View("Suspended");
             }
             PermitStore.SetStatus(id, 9); // cancelled
+            wardens.Tell(p.Plate);
             return RedirectToAction("Index", "Home");
+        }
+
+        private static bool IsLate(Permit permit)
+        {
+            return permit.Expires < DateTime.Now;
         }
     }
 }

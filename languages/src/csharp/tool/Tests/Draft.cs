@@ -1,6 +1,7 @@
 using System.Collections.Generic;
 using System.Linq;
 using System.Text.Json;
+using Microsoft.CodeAnalysis;
 using Microsoft.CodeAnalysis.CSharp;
 using Microsoft.CodeAnalysis.CSharp.Syntax;
 using Refactor.Probe;
@@ -16,6 +17,7 @@ internal sealed class Draft
     private readonly JsonElement chosen;
     private readonly Framework framework;
     private readonly HashSet<Fact> asserted;
+    private HashSet<string> taken = [];
 
     public Draft(JsonElement chosen, Transcript transcript, Framework framework)
     {
@@ -65,6 +67,8 @@ internal sealed class Draft
     public List<string> Lines()
     {
         var lines = new List<string>();
+        var code = Transcript.Opening.Concat(Transcript.Steps.SelectMany(it => it.Setup.Append(it.Code).Append(it.Variable ?? "")));
+        taken = [.. SyntaxFactory.ParseTokens(string.Join(' ', code)).Select(it => it.Text), "outside"];
         if (chosen.GetProperty("bug").GetString() is { } bug)
         {
             lines.Add($"// Suspected bug, pinned as it is: {bug.ReplaceLineEndings(" ")}");
@@ -75,7 +79,7 @@ internal sealed class Draft
             lines.AddRange(step.Setup);
             lines.AddRange(Act(step));
         }
-        lines.AddRange(Transcript.Closing.Where(asserted.Contains).SelectMany(it => Assert(it, it.Expression)));
+        lines.AddRange(Checks(Transcript.Closing.FindAll(asserted.Contains)));
         return lines;
     }
 
@@ -85,7 +89,7 @@ internal sealed class Draft
     private IEnumerable<string> Act(Step step)
     {
         var facts = step.Facts.Where(asserted.Contains).ToList();
-        var checks = facts.SelectMany(it => Assert(it, it.Expression));
+        var checks = Checks(facts);
         if (step.Throws != null)
         {
             var expectation = $"{framework.Throws}<{step.Throws}>(() => {{ {Statement(step, false)} }});";
@@ -97,6 +101,34 @@ internal sealed class Draft
             return Assert(only, step.Code);
         }
         return checks.Prepend(Statement(step, step.Variable != null && (isReadLater || facts.Count > 0)));
+    }
+
+    /// <summary>Where an object's members are read through a cast, a variable takes the place of the test for its type.</summary>
+    private List<string> Checks(List<Fact> facts)
+    {
+        var (lines, reads) = (new List<string>(), facts.ConvertAll(it => it.Expression));
+        for (var at = 0; at < facts.Count; at++)
+        {
+            if (SyntaxFactory.ParseExpression(reads[at]) is BinaryExpressionSyntax { OperatorToken.Text: "is", Left: var value, Right: var type }
+                && $"(({type}){value})" is var cast && reads.Exists(it => it.Contains(cast)))
+            {
+                var name = FreeName(type.DescendantTokens().TakeWhile(it => it.Text != "<").LastOrDefault(it => it.IsKind(SyntaxKind.IdentifierToken)).ValueText);
+                lines.Add($"var {name} = ({type}){value};");
+                reads = reads.ConvertAll(it => it.Replace(cast, name));
+            }
+            else
+            {
+                lines.AddRange(Assert(facts[at], reads[at]));
+            }
+        }
+        return lines;
+    }
+
+    private string FreeName(string? type)
+    {
+        var wish = string.IsNullOrEmpty(type) ? "items" : char.ToLowerInvariant(type[0]) + type[1..];
+        var names = Enumerable.Range(1, int.MaxValue).Select(copy => copy == 1 ? wish : $"{wish}{copy}");
+        return names.First(it => it != type && SyntaxFacts.GetKeywordKind(it) == SyntaxKind.None && taken.Add(it));
     }
 
     private static bool Mentions(Fact fact, string variable) =>
