@@ -58,6 +58,7 @@ internal sealed class Home
         var copied = nodes.OfType<IdentifierNameSyntax>().Where(it => Member is ConstructorDeclarationSyntax
             && model.GetSymbolInfo(it).Symbol is IFieldSymbol { IsReadOnly: true } field && Mentions.ChangesInPlace(model, it.Access(), field.Type));
         return Family.Clashes(snapshot, Type, name, near)
+            .Concat(IsInSight(name) ? [Finding.At(first, Hazard.Taken) with { Text = name }] : [])
             .Concat(Type.Declarations().SelectMany(it => it.Inactive(name)))
             .Concat(NameReaders.IsCalledByLanguage(name) || name.Contains('_') && Type.IsHosted() && name.Split('_')[0] is "Page" or "Application" or "Session"
                 ? [Finding.At(first, Hazard.Conventional) with { Text = name }]
@@ -66,6 +67,9 @@ internal sealed class Home
             .Concat(model.AskingForCaller(nodes).Concat(copied).Select(it => Finding.At(it, Hazard.Context)))
             .Concat(nodes.Where(it => it is StackAllocArrayCreationExpressionSyntax or ImplicitStackAllocArrayCreationExpressionSyntax).Select(it => Finding.At(it, Hazard.Context)));
     }
+
+    /// <summary>The call would go to a variable or local function of that name.</summary>
+    private bool IsInSight(string name) => name != "" && model.LookupSymbols(first.SpanStart, name: name).Any(it => it is not INamespaceOrTypeSymbol);
 
     private bool IsOfObject(SimpleNameSyntax name)
     {

@@ -37,7 +37,7 @@ internal sealed class Receiver(Snapshot snapshot, Home home, ExpressionSyntax co
             IsPrivate = Method?.DeclaredAccessibility == Accessibility.Private && !Method.IsInPartial(),
             Field = Field is null ? null : new
             {
-                Name = Field.Identifier.ValueText == name ? $"this.{name}" : Field.Identifier.Text,
+                Name = Field.Identifier.ValueText == name || Declared(Field.Identifier.ValueText).Any() ? $"this.{Field.Identifier}" : Field.Identifier.Text,
                 Initialiser = tree.Bytes(Field.Identifier.Span.End, Field.Span.End),
                 At = Declaration?.Body is { } body ? body.SyntaxTree.Offset(body.OpenBraceToken.Span.End) : tree.Offset(lastField!.Span.End),
             },
@@ -60,8 +60,13 @@ internal sealed class Receiver(Snapshot snapshot, Home home, ExpressionSyntax co
             ? method.Marks().Select(it => Finding.At(it, Hazard.Marked)).Append(method.Parameters.IsEmpty ? null : Builder())
             : new NameReaders(snapshot, method).Callers().Concat(snapshot.Named(method.Name).Select(Use))
                 .Concat(snapshot.Mentioning(method.Name).SelectMany(tree => tree.GetRoot().Inactive(method.Name)));
-        return unseen.Concat(Declaration?.Inactive(name) ?? []).Concat(IsConstructor ? TranslatedBuilding() : []).OfType<Finding>();
+        var hiding = Declared(name).Where(it => it.Parent != code.Parent?.Parent).Select(it => Finding.At(it, Hazard.Taken));
+        return unseen.Concat(hiding).Concat(Declaration?.Inactive(name) ?? []).Concat(IsConstructor ? TranslatedBuilding() : []).OfType<Finding>();
     }
+
+    /// <summary>The variables of that name anywhere in the method.</summary>
+    private IEnumerable<SyntaxToken> Declared(string word) => Declaration?.Identifiers()
+        .Where(it => it.ValueText == word && it.Parent is not SimpleNameSyntax && it.Parent != Declaration) ?? [];
 
     /// <summary>What may build objects of the class by reflection, or through a <c>new()</c> constraint.</summary>
     private Finding? Builder()
