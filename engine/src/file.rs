@@ -78,7 +78,9 @@ impl File {
 
     /// The classes and functions that the file or its classes define, in order.
     pub fn definitions(&self) -> impl Iterator<Item = Node<'_>> {
-        let all = self.tree.scopes.iter().map(|scope| self.node(scope.node));
+        let scopes = &self.tree.scopes;
+        let own = scopes.iter().filter(|scope| scope.parent.is_none_or(|parent| scopes[parent].node != scope.node));
+        let all = own.map(|scope| self.node(scope.node));
         all.filter(|node| node.is_definition() && node.function().is_none())
     }
 
@@ -86,6 +88,11 @@ impl File {
     pub fn leaf_at(&self, place: &Place) -> Option<Node<'_>> {
         let offset = self.offset_of(place)?;
         self.root().descendants().find(|node| node.is_leaf() && node.span().contains(&offset))
+    }
+
+    /// The innermost node at that offset.
+    pub(crate) fn node_at(&self, offset: usize) -> Node<'_> {
+        self.root().descendants().filter(|it| it.span().contains(&offset)).last().unwrap_or(self.root())
     }
 
     pub(crate) fn offset_of(&self, place: &Place) -> Option<usize> {

@@ -1,9 +1,13 @@
 //! What each language supplies: syntax, spelling, a probe and test templates.
 
+pub mod compiler;
+mod csharp;
+pub mod encoding;
 mod other;
 pub mod phrase;
 pub mod probing;
 mod python;
+pub mod seam;
 pub mod syntax;
 pub mod toolchain;
 pub mod tree;
@@ -11,11 +15,12 @@ pub mod wrap;
 
 use std::path::Path;
 
+use compiler::Compiler;
 use probing::Probing;
 use syntax::Syntax;
 use toolchain::Toolchain;
 
-pub const LANGUAGES: &[&dyn Language] = &[&python::Python];
+pub const LANGUAGES: &[&dyn Language] = &[&python::Python, &csharp::CSharp];
 
 pub trait Language: Sync {
     fn name(&self) -> &'static str;
@@ -25,6 +30,10 @@ pub trait Language: Sync {
     fn syntax(&self) -> &'static dyn Syntax;
     fn toolchain(&self) -> &'static dyn Toolchain;
     fn probing(&self) -> &'static dyn Probing;
+    /// Without one, bindings come from the tree.
+    fn compiler(&self) -> Option<&'static dyn Compiler> {
+        None
+    }
 }
 
 pub fn language_of(path: &str) -> Option<&'static dyn Language> {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use refactor_schemas::Failure;
+use refactor_schemas::change::FileChange;
 use refactor_schemas::jobs::TestRun;
 
 /// A program to start in the scratch copy.
@@ -31,6 +32,22 @@ pub struct TestHabits {
     pub command: String,
 }
 
+/// Where the tests of one source belong.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct TestHome {
+    pub folder: String,
+    /// The framework that tests there have to use.
+    pub framework: Option<&'static str>,
+}
+
+/// Files that are about to be written. The first holds the tests.
+#[derive(Debug, Clone, Copy)]
+pub struct NewTests<'a> {
+    pub subject: &'a str,
+    pub framework: &'a str,
+    pub files: &'a [FileChange],
+}
+
 pub trait Toolchain: Sync {
     /// The `interpreter` setting, else the project's own environment, else the one on PATH.
     fn interpreter(&self, root: &Path, setting: &str) -> Result<PathBuf, Failure>;
@@ -38,6 +55,16 @@ pub trait Toolchain: Sync {
     fn inquiry(&self, interpreter: &Path) -> Launch;
     /// Reads the answer to `inquiry`. An interpreter that is too old is a failure.
     fn runtime(&self, interpreter: &Path, stdout: &str, stderr: &str) -> Result<Runtime, Failure>;
+    /// Builds what the probe and the test runner need, unless it is there. `run` starts a program that may write in
+    /// `folder`, and returns what it said.
+    fn prepare(
+        &self,
+        _interpreter: &Path,
+        _folder: &Path,
+        _run: &dyn Fn(&Launch) -> Result<String, Failure>,
+    ) -> Result<(), Failure> {
+        Ok(())
+    }
     /// Variables that make programs repeatable, and load the copy's code rather than the original.
     fn environment(&self, copy: &Path) -> Vec<(String, String)>;
 
@@ -50,6 +77,18 @@ pub trait Toolchain: Sync {
     fn test_frameworks(&self) -> &'static [&'static str];
     /// `tests` are the project's test files, relative to the root.
     fn test_habits(&self, root: &Path, tests: &[String]) -> TestHabits;
+    /// None where any folder of tests will do.
+    fn test_home(&self, _root: &Path, _subject: &str) -> Option<TestHome> {
+        None
+    }
+    /// The project files to make or to add to, so that the project's own build takes in new tests.
+    fn enlist(&self, _root: &Path, _tests: &NewTests) -> Vec<FileChange> {
+        Vec::new()
+    }
+    /// Whether a file that is no source says only how tests are built.
+    fn is_test_project(&self, _path: &str) -> bool {
+        false
+    }
     /// Runs these files alone, whatever the project has configured for its own suite.
     fn test_launch(&self, interpreter: &Path, framework: &str, paths: &[String]) -> Result<Launch, Failure>;
     /// Commands that stand for the chosen interpreter in `test_command`, each with the arguments that it implies.

@@ -1,6 +1,6 @@
 //! Evidence for the name of a constant.
 
-use refactor_engine::{File, Kind, Node, Project, Purpose, Role, Table, constants, words_of};
+use refactor_engine::{Kind, Node, Project, Purpose, Role, Table, constants, words_of};
 
 use super::english::{has, noun_phrase, singular, telling};
 use super::{Idea, idea};
@@ -62,12 +62,6 @@ pub fn ideas<'p>(project: &'p Project, literal: Node<'p>) -> Vec<Idea> {
     ideas.into_iter().flatten().collect()
 }
 
-/// A name as private as all the file's constants are.
-pub fn style(file: &File) -> &str {
-    let mut names = constants(file).map(|constant| constant.name.text());
-    names.next().filter(|_| names.all(|name| file.syntax.is_private(name))).unwrap_or_default()
-}
-
 /// The file's constant of this value whose name is about the same thing, with the evidence.
 pub fn existing(literal: Node, words: &str) -> Option<(String, String)> {
     let is_topical = |word: &String| !has("default limit max min per rate threshold", word) && has(words, word);
@@ -78,7 +72,7 @@ pub fn existing(literal: Node, words: &str) -> Option<(String, String)> {
 
 fn statement(node: Node<'_>) -> Node<'_> {
     let is_whole = |it: &Node| it.parent().kind() == Kind::Block || it.role() == Role::Condition;
-    node.ancestors().find(is_whole).unwrap_or(node)
+    node.ancestors().find(is_whole).filter(|it| it.kind() != Kind::Case || node.parent() != *it).unwrap_or(node)
 }
 
 fn unit(literal: Node) -> Option<Idea> {
@@ -145,7 +139,7 @@ fn by_purpose<'p>(project: &'p Project, literal: Node<'p>) -> Option<Idea> {
         Purpose::Default(parameter) => {
             idea(format!("default {}", subject(parameter)?), format!("it is the default of `{}`", parameter.name()))
         }
-        Purpose::Stored(field) if literal.function()?.is_in(Table::Constructor) => {
+        Purpose::Stored(field) if literal.function()?.is_constructor() => {
             idea(format!("default {}", subject(field)?), format!("`{}` starts with it", field.text()))
         }
         Purpose::Argument { call } if project.calls(call, Table::Round) => {
@@ -169,7 +163,7 @@ fn by_purpose<'p>(project: &'p Project, literal: Node<'p>) -> Option<Idea> {
 
 /// What the branch then does tells a bound from a threshold, and what a code stands for.
 fn compared<'p>(project: &'p Project, literal: Node<'p>, with: Node<'p>, operator: &str) -> Option<Idea> {
-    let counted = with.positional().next().filter(|_| project.calls(with, Table::Length));
+    let counted = project.counted_by(with);
     let size = |whole: Node| {
         singular(whole.name()).map(|one| format!("{one} count")).or(subject(whole).map(|it| format!("{it} length")))
     };
@@ -177,11 +171,12 @@ fn compared<'p>(project: &'p Project, literal: Node<'p>, with: Node<'p>, operato
     let is_either = |it: &Node| it.kind() == Kind::Logic && it.children().any(|it| has("or ||", it.text()));
     let alternatives = std::iter::successors(Some(literal.parent()), |it| Some(it.parent()).filter(is_either));
     let test = alternatives.last().filter(|it| it.role() == Role::Condition);
-    let is_range = literal.parent().children().count() > 3;
+    let is_range = literal.parent().kind() == Kind::Compare && literal.parent().children().count() > 3;
     let is_input = with.binding().is_none_or(|it| {
         it.parameter().is_some() || it.first().assigned().is_some_and(|it| it.kind() != Kind::Arithmetic)
     });
-    let then = test.and_then(|test| test.parent().child(Role::Body)?.children().next());
+    let arm = test.map(Node::parent).or(Some(literal.parent()).filter(|it| it.kind() == Kind::Case));
+    let then = arm.and_then(|arm| arm.child(Role::Body)?.children().next());
     let raises = then.is_some_and(|it| it.kind() == Kind::Raise);
     let changes = then.filter(|it| it.child(Role::Target).is_some_and(|target| target.text() == with.text()));
     let clamps = changes.and_then(|it| it.child(Role::Value)).is_some_and(|value| value.equals(literal));

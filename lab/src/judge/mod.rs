@@ -4,6 +4,7 @@ mod altered;
 mod compare;
 mod differences;
 mod edit;
+mod overloads;
 mod pair;
 mod renames;
 mod revise;
@@ -31,6 +32,7 @@ use role::Role;
 use tests::{Outcome, Tests};
 
 use crate::bench::Subject;
+use crate::probe::is_beyond_the_probe;
 use crate::suite::nothing_to_run;
 use crate::{Lab, Scratch, neighbours};
 
@@ -173,6 +175,9 @@ impl Lab {
             (Ok(old), Ok(new)) => return Ok(Some(Pair::new(old, new, versions.renamed))),
             (Err(failure), _) | (_, Err(failure)) if failure.exit != Exit::Unproven => return Err(failure),
             (Err(failure), _) => evidence.doubts.push(format!("Before the change, {}", failure.cause)),
+            (_, Err(failure)) if is_beyond_the_probe(&failure) => {
+                evidence.doubts.push(format!("After the change, {}", failure.cause))
+            }
             (_, Err(failure)) => evidence.differ(format!("importing {path}"), "succeeds".to_owned(), failure.cause),
         }
         Ok(None)
@@ -238,11 +243,10 @@ impl Versions<'_> {
             let is_code = language_of(path).is_some_and(|language| !language.is_test(path));
             is_code && !self.sources.contains(path) && names.iter().any(|name| neighbours::has_word(text, name))
         };
-        let mentions = self
-            .sources
-            .iter()
-            .filter(|_| !names.is_empty())
-            .flat_map(|path| neighbours::mentioning(self.new.project(), path));
+        let mentions =
+            self.sources.iter().filter(|_| !names.is_empty()).flat_map(|path| {
+                neighbours::mentioning_or(self.new.project(), path, edit.map_or(&[], |edit| &edit.words))
+            });
         let users: BTreeSet<_> = mentions.filter(is_user).map(|(path, _)| path).collect();
         if users.len() > MOST_USERS {
             evidence

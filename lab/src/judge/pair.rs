@@ -7,7 +7,7 @@ use refactor_languages::probing::{Call, Case, Description, Entry, Pass, Ran, Sea
 use refactor_schemas::code::Renamed;
 use refactor_schemas::jobs::Counterexample;
 
-use super::renames;
+use super::{overloads, renames};
 use crate::bench::Bench;
 use crate::probe::Trial;
 
@@ -15,13 +15,22 @@ pub struct Pair<'p> {
     pub old: Bench,
     pub new: Bench,
     renamed: &'p [Renamed],
+    /// The members that only the new version has.
+    added: Vec<String>,
     /// The new id and parameter names of each old entry that is still there.
     counterparts: HashMap<String, (String, Vec<(String, String)>)>,
 }
 
 impl<'p> Pair<'p> {
     pub fn new(old: Bench, new: Bench, renamed: &'p [Renamed]) -> Self {
-        let mut pair = Self { old, new, renamed, counterparts: HashMap::new() };
+        let members = new
+            .description
+            .names
+            .iter()
+            .filter(|(name, it)| it.is_member && !old.description.names.contains_key(*name));
+        let is_added = |name: &&str| renamed.iter().all(|it| last_name(&it.new) != *name);
+        let added = members.map(|(name, _)| last_name(name)).filter(is_added).map(String::from).collect();
+        let mut pair = Self { old, new, renamed, added, counterparts: HashMap::new() };
         let counterpart = |entry: &Entry| Some((entry.id.clone(), (pair.new_id(entry)?, pair.new_parameters(entry))));
         pair.counterparts = pair.old.description.entries.iter().filter_map(counterpart).collect();
         pair
@@ -48,7 +57,7 @@ impl<'p> Pair<'p> {
     }
 
     fn new_id(&self, entry: &Entry) -> Option<String> {
-        let direct = self.new_reference(&entry.id);
+        let direct = self.new_reference(entry.name());
         let inherited = entry.owner.as_ref().zip(entry.defined.as_ref());
         let inherited = inherited
             .map(|(owner, (path, name))| format!("{}.{}", self.new_reference(owner), self.new_name(Some(path), name)));
@@ -58,6 +67,13 @@ impl<'p> Pair<'p> {
                 new.names.get(name.split('.').next().unwrap_or(name)).is_some_and(|name| name.imported)
             })
         };
+        if !entry.types.is_empty() {
+            let names = [Some(direct), inherited, Some(entry.name().to_owned())].into_iter().flatten();
+            return names
+                .filter_map(|name| overloads::heir(entry, &name, &self.old.description, new))
+                .map(|it| it.id.clone())
+                .next();
+        }
         let exists = |id: &String| new.entries.iter().any(|entry| entry.id == *id) || is_imported(id);
         [Some(direct), inherited.filter(|_| entry.style != Style::Constructor), Some(entry.id.clone())]
             .into_iter()
@@ -68,9 +84,9 @@ impl<'p> Pair<'p> {
     fn new_parameters(&self, entry: &Entry) -> Vec<(String, String)> {
         let new_name = |name: &String| match &entry.defined {
             Some((path, function)) => self.new_name(Some(path), &format!("{function}.{name}")).to_owned(),
-            None => {
-                self.new_name(None, &format!("{}.{name}", entry.id.rsplit(':').next().unwrap_or_default())).to_owned()
-            }
+            None => self
+                .new_name(None, &format!("{}.{name}", entry.name().rsplit(':').next().unwrap_or_default()))
+                .to_owned(),
         };
         entry.params.iter().map(|parameter| (parameter.name.clone(), new_name(&parameter.name))).collect()
     }
@@ -92,7 +108,7 @@ impl<'p> Pair<'p> {
             before,
             after,
         };
-        for entry in old.entries.iter().filter(|entry| entry.is_offered() && is_open(&entry.id)) {
+        for entry in old.entries.iter().filter(|entry| entry.is_offered() && !entry.is_internal && is_open(&entry.id)) {
             let Some((_, names)) = self.counterparts.get(&entry.id) else {
                 return Some(broken(&entry.id, "exists".into(), "is gone".into()));
             };
@@ -123,6 +139,15 @@ impl<'p> Pair<'p> {
                 None if is_callable() || has_moved => None,
                 None => Some(broken(name, format!("is {}", before.value), "is gone".into())),
             }
+        })
+    }
+
+    /// An entry whose declared types changed, which no run shows but a caller's compiler may.
+    pub fn retyped(&self) -> Option<(&Entry, &Entry)> {
+        let own = self.old.description.entries.iter().filter(|entry| entry.in_subject);
+        own.filter_map(|entry| Some((entry, self.counterpart(entry)?))).find(|(old, new)| {
+            let is_same = |(old, new): (&String, &String)| renames::is_respelling(self.renamed, old, new);
+            !old.types.iter().zip(&new.types).all(is_same)
         })
     }
 
@@ -206,7 +231,7 @@ impl<'p> Pair<'p> {
             let old = scope.spawn(|| self.old.run_all(trials));
             let new = self.new.run_all(&translated);
             let runs = old.join().expect("running cases does not panic").into_iter().zip(new);
-            runs.map(|(old, new)| renames::reconciled(self.renamed, old, new)).collect()
+            runs.map(|(old, new)| renames::reconciled(self.renamed, &self.added, old, new)).collect()
         })
     }
 }

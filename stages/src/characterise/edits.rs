@@ -1,7 +1,7 @@
 //! The only edits to source that are made without a net: seams, pieces of a large function, and wraps.
 
 use refactor_engine::{Kind, Role, apply_all, check};
-use refactor_schemas::advice::NameQuestion;
+use refactor_schemas::advice::{NameQuestion, Subject};
 use refactor_schemas::code::{NewPath, Refactoring, Target};
 use refactor_schemas::jobs::JudgeJob;
 use refactor_schemas::needs::{AdviceRequest, Item, Review, Ruling};
@@ -21,6 +21,7 @@ pub(super) struct Edit {
 }
 
 fn candidates(desk: &Desk<'_>, step: &str, target: &Target) -> Result<Vec<Candidate>, Stop> {
+    desk.project.prepare_to_edit(&target.path)?;
     let step = STEPS.iter().find(|it| it.name() == step);
     Ok(step.map(|step| step.candidates(desk.project, target)).transpose()?.unwrap_or_default())
 }
@@ -32,7 +33,8 @@ pub(super) fn seams(desk: &Desk<'_>, target: &Target) -> Result<Vec<Edit>, Stop>
         if candidate.refusal.is_none() {
             return Some(Edit::of(&candidate, format!("a parameter for `{current}`")));
         }
-        let name = format!("call_{}", refactor_engine::words_of(current).join("_"));
+        let words = format!("call {}", refactor_engine::words_of(current).join(" "));
+        let name = desk.project.file(&at.path).ok()?.syntax.spell(Subject::Function, &words, "");
         let refactoring = Refactoring::Override { at, name: name.clone() };
         check(desk.project, &refactoring).ok()?;
         let edit = Edit::of(&candidate, format!("a method for `{current}`, which a test can override"));
@@ -52,7 +54,7 @@ pub(super) fn wraps(desk: &Desk<'_>, target: &Target, new_path: NewPath) -> Resu
     for whole in desk.project.nodes_of(target)? {
         let functions = whole.file.definitions().filter(|it| it.kind() == Kind::Function && whole.contains(*it));
         // A private function is reached through those that call it, unless it is the target itself.
-        let reached = functions.filter(|it| *it == whole || !whole.file.syntax.is_private(it.name()));
+        let reached = functions.filter(|it| *it == whole || !it.is_private());
         for name in reached.filter_map(|function| function.child(Role::Name)) {
             let (at, id) = (name.place(), name.parent().dotted_name());
             let what = format!("{}:{} `{id}` behind a switch", at.path, at.line);

@@ -3,6 +3,7 @@
 mod lower;
 mod modules;
 mod phrases;
+mod seams;
 mod tables;
 mod validity;
 mod wrap;
@@ -14,9 +15,10 @@ use heck::{ToShoutySnakeCase, ToSnakeCase};
 use refactor_schemas::advice::Subject;
 
 use super::Python;
-use crate::phrase::{Operator, Phrase};
-use crate::syntax::{Charset, Companion, Found, Syntax, SyntaxError, Table};
-use crate::tree::Tree;
+use crate::phrase::{Operator, Phrase, binds_tightly};
+use crate::seam::Obstacle;
+use crate::syntax::{Charset, Companion, Found, Syntax, SyntaxError, Table, parse_with};
+use crate::tree::{Kind, Tree};
 
 impl Syntax for Python {
     fn charset(&self, bytes: &[u8]) -> Result<Charset, String> {
@@ -38,16 +40,17 @@ impl Syntax for Python {
     }
 
     fn parse(&self, text: &str) -> Result<Tree, SyntaxError> {
-        // Python ends a line at a lone carriage return, and tree-sitter does not.
-        let mut bytes = text.as_bytes().to_vec();
-        for (at, _) in text.match_indices('\r').filter(|(at, _)| !text[*at..].starts_with("\r\n")) {
-            bytes[at] = b'\n';
-        }
-        let mut parser = tree_sitter::Parser::new();
-        parser.set_language(&tree_sitter_python::LANGUAGE.into()).expect("the grammar fits the parser");
-        let parsed = parser.parse(&bytes, None).expect("nothing cancels the parser");
+        let parsed = parse_with(&tree_sitter_python::LANGUAGE.into(), text);
         validity::check(parsed.root_node(), text)?;
         Ok(lower::lower(parsed.root_node(), text))
+    }
+
+    fn has_braces(&self) -> bool {
+        false
+    }
+
+    fn is_all_in_classes(&self) -> bool {
+        false
     }
 
     fn find_module(&self, importer: &str, module: &str, paths: &BTreeSet<String>) -> Found {
@@ -113,12 +116,24 @@ impl Syntax for Python {
         }
     }
 
+    fn type_of(&self, _: &str) -> Option<&'static str> {
+        Some("")
+    }
+
     fn write(&self, phrase: Phrase<'_>) -> String {
         phrases::write(phrase)
     }
 
     fn wrap(&self, wrap: &crate::wrap::Wrap<'_>) -> String {
         wrap::write(wrap)
+    }
+
+    fn seam(&self, obstacle: Obstacle) -> &'static str {
+        seams::smallest(obstacle)
+    }
+
+    fn negates_bare(&self, kind: Kind) -> bool {
+        binds_tightly(kind)
     }
 
     fn operator(&self, spelt: &str) -> Option<Operator> {

@@ -49,7 +49,13 @@ enum Edit {
         how: How,
     },
     /// Make the dependency that starts there an optional, last parameter
-    Inject(Named),
+    Inject {
+        #[command(flatten)]
+        dependency: Named,
+        /// First give the collaborator's class an interface of this name, for the parameter to have (C#)
+        #[arg(long, value_name = "NAME")]
+        interface: Option<String>,
+    },
     /// Turn the nested conditional there into guard clauses
     Flatten {
         #[arg(value_name = "FILE:LINE")]
@@ -81,12 +87,24 @@ struct How {
 }
 
 pub fn apply(context: &Context, args: &Apply) -> Result<Output, Failure> {
+    let (Edit::Rename(Named { how, .. })
+    | Edit::Inject { dependency: Named { how, .. }, .. }
+    | Edit::Constant { literal: Named { how, .. }, .. }
+    | Edit::Extract { how, .. }
+    | Edit::Flatten { how, .. }) = &args.edit;
+    how.lab.adopt_encoding(context)?;
     let (root, project) = (&context.store.root, Project::open(&context.store.root));
-    let (refactoring, how) = wanted(context, &project, &args.edit)?;
-    let batch = apply_all(&project, &[refactoring]);
-    let places = match &batch.outcomes[0] {
-        Ok(places) => places,
-        Err(refusal) => return Ok(refused(refusal)),
+    let refactoring = wanted(context, &project, &args.edit)?;
+    let preparation = match (&args.edit, &refactoring) {
+        (Edit::Inject { interface: Some(name), .. }, Refactoring::Inject { at, .. }) => {
+            Some(Refactoring::Interface { at: at.clone(), name: name.clone() })
+        }
+        _ => None,
+    };
+    let batch = apply_all(&project, &Vec::from_iter(preparation.into_iter().chain([refactoring])));
+    let places = &match batch.outcomes.iter().cloned().collect::<Result<Vec<_>, _>>() {
+        Ok(places) => places.concat(),
+        Err(refusal) => return Ok(refused(&refusal)),
     };
     let (diff, files) =
         (diff::of_changes(root, &batch.changes)?, Vec::from_iter(batch.changes.iter().map(|it| &*it.path)));
@@ -116,24 +134,24 @@ pub fn apply(context: &Context, args: &Apply) -> Result<Output, Failure> {
     Ok(output)
 }
 
-fn wanted<'a>(context: &Context, project: &Project, edit: &'a Edit) -> Result<(Refactoring, &'a How), Failure> {
+fn wanted(context: &Context, project: &Project, edit: &Edit) -> Result<Refactoring, Failure> {
     let place = |named: &Named| places::place(context, project, &named.place);
     Ok(match edit {
-        Edit::Rename(named) => (Refactoring::Rename { at: place(named)?, name: named.name.clone() }, &named.how),
-        Edit::Inject(named) => (Refactoring::Inject { at: place(named)?, name: named.name.clone() }, &named.how),
+        Edit::Rename(named) => Refactoring::Rename { at: place(named)?, name: named.name.clone() },
+        Edit::Inject { dependency: named, .. } => Refactoring::Inject { at: place(named)?, name: named.name.clone() },
         Edit::Constant { literal, all } => {
             let (first, name) = (place(literal)?, literal.name.clone());
             let found = project.file(&first.path).ok().and_then(|file| file.leaf_at(&first)).filter(|_| *all);
             let at = found.map_or(vec![first], |it| equal_literals(it, &name).iter().map(|it| it.place()).collect());
-            (Refactoring::Constant { at, name }, &literal.how)
+            Refactoring::Constant { at, name }
         }
-        Edit::Extract { lines, name, how } => {
+        Edit::Extract { lines, name, .. } => {
             let (path, first_line, last_line) = places::lines(context, project, lines)?;
-            (Refactoring::Extract { path, first_line, last_line, name: name.clone() }, how)
+            Refactoring::Extract { path, first_line, last_line, name: name.clone() }
         }
-        Edit::Flatten { line, how } => {
+        Edit::Flatten { line, .. } => {
             let (path, line) = places::line(context, project, line)?;
-            (Refactoring::Flatten { path, line }, how)
+            Refactoring::Flatten { path, line }
         }
     })
 }
@@ -161,5 +179,9 @@ fn judge(context: &Context, flags: &LabFlags, batch: &Batch) -> Result<Judgement
         batch.changes.iter().map(|change| Altered::by(&context.store.root, change)).collect::<Result<_, _>>()?;
     let change = Change { files, ..Change::default() };
     let detects_suite = !flags.given(context)?.contains_key("test_command");
-    flags.lab(context, change.paths().find_map(|path| language_of(path)))?.check(&change, &batch.renamed, detects_suite)
+    flags.lab(context, change.paths().map(String::as_str).find(|path| language_of(path).is_some()))?.check(
+        &change,
+        &batch.renamed,
+        detects_suite,
+    )
 }
