@@ -13,6 +13,8 @@ mod commands;
 #[cfg(target_os = "linux")]
 mod conformance;
 #[cfg(target_os = "linux")]
+mod csharp_probe;
+#[cfg(target_os = "linux")]
 mod csharp_projects;
 #[cfg(target_os = "linux")]
 mod harness;
