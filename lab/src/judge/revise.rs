@@ -75,18 +75,17 @@ impl Lab {
         let list = copy.tools().join("failed.json");
         fs::write(&list, json!({"paths": paths, "failed": failed}).to_string())
             .map_err(|error| Failure::io("write", &list, &error))?;
-        let interpreter = self.interpreter(&copy, language)?;
-        let steps =
-            [Revising::Watch, Revising::Revise].map(|it| language.probing().reviser(&interpreter, copy.tools(), it));
-        let [Some(watch), Some(revise)] = steps else { return Ok(Vec::new()) };
-        let take = |launch| sandbox::run(&copy, launch, self.permits.offline(), PINNED_DEADLINE);
-        take(&watch)?;
+        let take = |step| {
+            let launch = language.probing().reviser(&self.interpreter(&copy, language)?, copy.tools(), step);
+            sandbox::run(&copy, &launch, self.permits.offline(), PINNED_DEADLINE)
+        };
+        take(Revising::Watch)?;
         if outcome.pinned_are_red {
             self.run_test_files(&copy, &job.pinned, &[])?;
         } else {
             self.run_test_command(&copy)?;
         }
-        Ok(serde_json::from_slice(&take(&revise)?.stdout).unwrap_or_default())
+        Ok(serde_json::from_slice(&take(Revising::Revise)?.stdout).unwrap_or_default())
     }
 
     fn revise_program(&self, job: &JudgeJob, script: &str, revision: &mut Revision) -> Result<(), Failure> {

@@ -28,8 +28,12 @@ impl Probing for CSharp {
         None
     }
 
-    fn reviser(&self, _interpreter: &Path, _tools: &Path, _step: Revising) -> Option<Launch> {
-        None
+    fn reviser(&self, interpreter: &Path, tools: &Path, step: Revising) -> Launch {
+        let mut launch = tool::launch(interpreter, "revise");
+        launch
+            .args
+            .extend([tools.display().to_string(), if step == Revising::Watch { "watch" } else { "revise" }.into()]);
+        launch
     }
 
     /// Hash order differs from process to process by itself.

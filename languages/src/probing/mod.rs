@@ -20,8 +20,7 @@ pub trait Probing: Sync {
     /// Nothing if calls cannot be recorded.
     fn recorder(&self, copy: &Path, tools: &Path, paths: &[String], log: &Path) -> Option<Vec<(String, String)>>;
     /// Takes one step in revising the tests that `failed.json` in the tools folder names, as `paths` and `failed`.
-    /// Nothing if tests cannot be revised.
-    fn reviser(&self, interpreter: &Path, tools: &Path, step: Revising) -> Option<Launch>;
+    fn reviser(&self, interpreter: &Path, tools: &Path, step: Revising) -> Launch;
     /// Environments that shake out what a test must not depend on, such as the time zone and hash order.
     fn disturbances(&self) -> [Vec<(String, String)>; 2];
     /// The file name for the tests of `path`. `copy` counts from 1, for when a name is taken.

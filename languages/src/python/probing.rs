@@ -41,11 +41,11 @@ impl Probing for Python {
         ])
     }
 
-    fn reviser(&self, interpreter: &Path, tools: &Path, step: Revising) -> Option<Launch> {
+    fn reviser(&self, interpreter: &Path, tools: &Path, step: Revising) -> Launch {
         let mut launch = self.launch(interpreter, tools);
         launch.args[1] = START.replace(".server", ".revise");
         launch.args.push(if step == Revising::Watch { "watch" } else { "revise" }.into());
-        Some(launch)
+        launch
     }
 
     fn disturbances(&self) -> [Vec<(String, String)>; 2] {

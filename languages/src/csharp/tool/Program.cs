@@ -21,10 +21,12 @@ internal static class Program
                 return Analysis.Server.Run(rest);
             case ["probe", .. var rest]:
                 return Probe.Server.Run(rest);
+            case ["revise", var tools, var step]:
+                return Tests.Reviser.Run(tools, step);
             case ["test", .. var rest]:
                 return Tests.Runner.Run(rest);
             default:
-                Console.Error.WriteLine("The first argument must be probe, analyse or test.");
+                Console.Error.WriteLine("The first argument must be probe, analyse, revise or test.");
                 return 2;
         }
     }

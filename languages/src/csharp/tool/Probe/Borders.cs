@@ -13,6 +13,8 @@ internal static class Borders
     /// <summary>Its members are outside only on an object that came from there.</summary>
     public const string Depends = "whatever it was given";
 
+    private static readonly System.Collections.Generic.Dictionary<Type, bool> Faked = [];
+
     /// <summary>What the member is a way to get at, if it is outside.</summary>
     public static string? Topic(MethodBase member)
     {
@@ -38,6 +40,7 @@ internal static class Borders
             ("System.Net.Http", "HttpClient", _) or ("System.Net.Mail", "SmtpClient", _) or ("System.Net.Sockets", _, _) => "the network",
             ("System.Data.SqlClient" or "Microsoft.Data.SqlClient" or "System.Data.OleDb" or "System.Data.Odbc", _, _) => "a database",
             ("System.Configuration", "ConfigurationManager" or "ConnectionStringSettingsCollection", _) => "settings",
+            ("System.Data.Entity.Infrastructure", "DbEntityEntry", _) => "a database",
             ("System.Web", "HttpContext", _) => "a web request",
             _ when member.IsStatic || member.IsConstructor => null,
             ("System.Data.Common", _, _) or ("System.IO", "Stream" or "TextReader" or "TextWriter" or "StreamReader" or "StreamWriter", _) => Depends,
@@ -51,13 +54,14 @@ internal static class Borders
     public static bool CutsOff(MethodBase member) =>
         Topic(member) is not (null or Clock or Depends or "a log" or "waiting") && member.DeclaringType != typeof(Guid);
 
-    /// <summary>Whether it works here, but only a framework would make it answer otherwise.</summary>
-    public static bool IsOptional(MethodBase member) => (member.DeclaringType!.Name, member.Name) is ("ModelStateDictionary", "get_IsValid");
+    /// <summary>Whether it works here, but only a framework would give it more to say.</summary>
+    public static bool IsOptional(MethodBase member) => (member.DeclaringType!.Name, member.Name) is ("ModelStateDictionary", "get_IsValid")
+        || Kinds.Row(Il.Result(member)) is not null && Subject.Closure([member.DeclaringType], type => type.BaseType is { } parent ? [parent] : []).Any(it => it.Name == "DbContext");
 
     /// <summary>Whether objects of this type are never real here.</summary>
-    public static bool IsFaked(Type type) => type is { IsClass: true, IsAbstract: false } && type != typeof(string) && type != typeof(Random)
-        && type.GetConstructors(Il.Declared).Concat<MethodBase>(type.GetMethods(Il.Declared)).Any(it => it.IsConstructor && !it.IsStatic && Topic(it) is not null)
-        || type.Namespace?.StartsWith("System.Web") == true && type.IsSealed && type.IsClass && type.GetConstructors().Length == 0;
+    public static bool IsFaked(Type type) => Faked.TryGetValue(type, out var known) ? known : Faked[type] = type is { IsClass: true, IsAbstract: false } && type != typeof(string) && type != typeof(Random)
+        && type.GetConstructors(Il.Declared).Any(it => !it.IsStatic && Topic(it) is not null)
+        || type.Name == "DbEntityEntry" || type.Namespace?.StartsWith("System.Web") == true && type.IsSealed && type.IsClass && type.GetConstructors().Length == 0;
 
     /// <summary>Whether it gives the same for the same arguments, however often and in whatever order it is asked.</summary>
     public static bool IsLookUp(MethodBase member) =>

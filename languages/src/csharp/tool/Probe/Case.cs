@@ -33,7 +33,7 @@ internal abstract record Value
     public sealed record Items(IReadOnlyList<Value> All) : Value;
     public sealed record Map(IReadOnlyList<(Value Key, Value Item)> Entries) : Value;
     public sealed record New(Call Make, IReadOnlyList<Call> Then) : Value;
-    public sealed record Stub(IReadOnlyList<(string Name, Value Value)> Members) : Value;
+    public sealed record Stub(IReadOnlyList<(string Name, Value Value)> Members, IReadOnlyList<Value> Rows) : Value;
     public sealed record Returns(IReadOnlyList<Value> Answers) : Value;
     public sealed record Raise(string Class) : Value;
     public sealed record Named(string Id) : Value;
@@ -55,7 +55,7 @@ internal abstract record Value
         {
             "map" => new Map(json.Each(pair => (From(pair[0]), From(pair[1])))),
             "new" => new New(Call.From(json.GetProperty("make")), json.Each("then", Call.From)),
-            "stub" => new Stub(json.Each("members", pair => (pair[0].ToString(), From(pair[1])))),
+            "stub" => new Stub(json.Each("members", pair => (pair[0].ToString(), From(pair[1]))), json.Each("rows", From)),
             "returns" => new Returns(json.Each(From)),
             "raise" => new Raise(json.ToString()),
             "named" => new Named(json.ToString()),

@@ -20,6 +20,7 @@ public static class Hooks
     internal static int LastStatement { get; set; }
     internal static List<(object, object)>? Operands { get; set; }
     internal static Func<int, object?[], object?> Seams { get; set; } = (_, _) => null;
+    internal static Action OnQuotedClock { get; set; } = () => { };
 
     private static object?[] lefts = Array.Empty<object?>();
 
@@ -104,6 +105,13 @@ public static class Hooks
     public static T OrDefault<T>(int mutant, T value) => mutant == Mutant ? default! : value;
 
     public static bool OrOpposite(int mutant, bool value) => value != (mutant == Mutant);
+
+    /// <summary>A query holds its calls as data, so no shim takes their place.</summary>
+    public static DateTime QuotedClock(bool isDate)
+    {
+        OnQuotedClock();
+        return isDate ? Scalars.Noon.Date : Scalars.Noon;
+    }
 
     public static object? Outside(int seam, object?[] arguments) => Seams(seam, arguments);
 

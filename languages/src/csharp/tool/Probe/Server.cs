@@ -100,9 +100,9 @@ internal sealed class Server
         File.WriteAllBytes(kept, JsonSerializer.SerializeToUtf8Bytes(build.Built));
         Load(build.Built);
         // A declaration has no code to run, so it counts as soon as it is compiled.
-        var hits = build.Built.Sites.Select((site, index) => new[] { index, site is { AtImport: true, Kind: "statement" } ? 1 : Hooks.Hits[index] }).Where(it => it[1] > 0).ToList();
-        var broken = Bench.Statics.Failing.FirstOrDefault(it => Bench.Subject.IsTraced(it.Key));
-        if (broken.Key is not null) return new { Failure = $"the static initialiser of {broken.Key.Name} {broken.Value}", Fault = broken.Value.StartsWith("needs") ? "probe" : "importing" };
+        var broken = Bench.Statics.Failing.Keys.Select(Catalogue.Dotted).ToList();
+        bool IsDeclared(Site site) => site is { AtImport: true, Kind: "statement" } && !broken.Exists(type => $"{site.Function}.".StartsWith($"{type}."));
+        var hits = build.Built.Sites.Select((site, index) => new[] { index, IsDeclared(site) ? 1 : Hooks.Hits[index] }).Where(it => it[1] > 0).ToList();
         var description = new Describer(Bench.Subject, Bench.Catalogue, build.Flows()).Describe(Bench.Seams, build.Mutants);
         return new { Hits = hits, Description = description, build.Substituted };
     }

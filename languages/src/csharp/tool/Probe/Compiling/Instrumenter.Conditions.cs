@@ -34,6 +34,9 @@ internal sealed partial class Instrumenter
                 return pair.WithLeft(Presence(pair.Left)).WithRight(Expression(pair.Right));
             case ConditionalAccessExpressionSyntax access when access.Expression.GetFirstToken().Kind() is not (SyntaxKind.DotToken or SyntaxKind.OpenBracketToken):
                 return access.WithExpression(Presence(access.Expression)).WithWhenNotNull(Expression(access.WhenNotNull));
+            case MemberAccessExpressionSyntax { Name.Identifier.Text: "Now" or "UtcNow" or "Today" } clock
+                when model.GetSymbolInfo(clock).Symbol?.ContainingType?.SpecialType == SpecialType.System_DateTime && IsQuoted(clock):
+                return ParseExpression($"{Hook}.QuotedClock({(clock.Name.Identifier.Text == "Today" ? "true" : "false")})");
             case MemberAccessExpressionSyntax access:
                 return access.WithExpression(Expression(access.Expression));
             case TypeSyntax or MemberBindingExpressionSyntax or TypeOfExpressionSyntax:
@@ -172,8 +175,8 @@ internal sealed partial class Instrumenter
             or SyntaxKind.LessThanOrEqualExpression or SyntaxKind.GreaterThanExpression or SyntaxKind.GreaterThanOrEqualExpression
         && TypeOf(node)?.SpecialType == SpecialType.System_Boolean;
 
-    private bool IsQuoted(SyntaxNode node) => node.AncestorsAndSelf().OfType<LambdaExpressionSyntax>()
-        .Any(lambda => model.GetTypeInfo(lambda).ConvertedType?.Name is "Expression" or "LambdaExpression");
+    private bool IsQuoted(SyntaxNode node) => node.AncestorsAndSelf().Where(it => it is LambdaExpressionSyntax or QueryExpressionSyntax)
+        .Any(it => model.GetTypeInfo(it).ConvertedType?.Name is "Expression" or "LambdaExpression" || model.GetTypeInfo(it).Type?.Name is "IQueryable" or "IOrderedQueryable");
 
     private static bool IsWhole(ExpressionSyntax node) => node.GetFirstToken().Kind() is not (SyntaxKind.DotToken or SyntaxKind.OpenBracketToken or SyntaxKind.BaseKeyword);
 

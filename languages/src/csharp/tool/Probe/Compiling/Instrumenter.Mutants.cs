@@ -169,8 +169,9 @@ internal sealed partial class Instrumenter
     private static bool IsValue(ExpressionSyntax node) =>
         IsWhole(node) && node.Parent is not ExpressionStatementSyntax && (node.Parent is not ForStatementSyntax || IsLoopCondition(node));
 
-    private static bool CanCopy(SyntaxNode node) =>
-        !node.DescendantNodes().Skip(MostNodes).Any() && !node.DescendantNodes().Any(it => it is StatementSyntax or SingleVariableDesignationSyntax);
+    private bool CanCopy(SyntaxNode node) =>
+        !(node.DescendantTokens().Any(it => it.Text is "Now" or "UtcNow" or "Today") && IsQuoted(node))
+        && !node.DescendantNodes().Skip(MostNodes).Any() && !node.DescendantNodes().Any(it => it is StatementSyntax or SingleVariableDesignationSyntax);
 
     private static string MutantMark(SyntaxNode node, string words) => MarkOf(node, $"mutant {words}");
 }

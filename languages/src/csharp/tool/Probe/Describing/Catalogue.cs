@@ -68,14 +68,16 @@ internal sealed class Catalogue
     public List<Entry> Of(Type type)
     {
         if (ofType.TryGetValue(type, out var known)) return known;
-        var members = type.GetMembers(Public).Where(it => it.DeclaringType == type || Il.IsOwn(it.DeclaringType!)).OrderBy(it => it.DeclaringType != type).ThenBy(it => it.MetadataToken);
+        // In an internal class, public and internal mean the same.
+        var inner = type.IsVisible ? [] : type.GetMethods(Il.Declared).Where(it => it.IsAssembly && !it.IsSpecialName);
+        var members = type.GetMembers(Public).Concat(inner).Where(it => it.DeclaringType == type || Il.IsOwn(it.DeclaringType!)).OrderBy(it => it.DeclaringType != type).ThenBy(it => it.MetadataToken);
         var own = type.IsInterface || type.IsEnum || typeof(Delegate).IsAssignableFrom(type) ? [] : Makers(type).Concat(members.SelectMany(it => Of(type, it)));
         return ofType[type] = own.Where(entry => entry.Method is not { } method || Il.CanBox(method)).Where(entry => entries.TryAdd(entry.Id, entry)).ToList();
     }
 
     private IEnumerable<Entry> Makers(Type type)
     {
-        var constructors = type.GetConstructors(Il.Declared).Where(it => !it.IsStatic && (it.IsPublic || type.IsAbstract && it.IsFamily && subject.Declares(type))).ToList();
+        var constructors = type.GetConstructors(Il.Declared).Where(it => !it.IsStatic && (it.IsPublic || it.IsAssembly && !type.IsVisible || type.IsAbstract && it.IsFamily && subject.Declares(type))).ToList();
         foreach (var it in constructors) yield return Called(Id(type), Style.Constructor, type, it);
         if (type.IsValueType && constructors.Count == 0) yield return new Entry($"{Id(type)}()", Style.Constructor, type, type, null, [], type);
         if (constructors.Count > 0) yield break;
@@ -110,8 +112,9 @@ internal sealed class Catalogue
                 else if (getter is { IsStatic: false } && getter.GetParameters().Length == 0 && Kinds.Filled(property.PropertyType) is { } item)
                     yield return new Entry(id + "=", Style.Set, type, property, getter, [Value(typeof(List<>).MakeGenericType(item))], typeof(void));
                 break;
-            case FieldInfo { IsLiteral: false, IsInitOnly: false } field:
-                yield return new Entry(id + "=", field.IsStatic ? Style.Function : Style.Set, type, field, null, [Value(field.FieldType)], typeof(void));
+            case FieldInfo { IsLiteral: false } field:
+                if (field.IsStatic) yield return new Entry(id + "()", Style.Function, type, field, null, [], field.FieldType);
+                if (!field.IsInitOnly) yield return new Entry($"{id}=({Short(field.FieldType)})", field.IsStatic ? Style.Function : Style.Set, type, field, null, [Value(field.FieldType)], typeof(void));
                 break;
             case EventInfo { AddMethod: { IsStatic: false } add, EventHandlerType: { } handler } raised:
                 yield return new Entry(id + "=", Style.Set, type, raised, add, [Value(handler)], typeof(void));

@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.IO;
 using System.Linq;
 using System.Reflection;
 using System.Runtime.CompilerServices;
@@ -55,7 +54,8 @@ internal sealed class Describer(Subject subject, Catalogue catalogue, Flows flow
     {
         var declaring = entry.Member as Type ?? entry.Member.DeclaringType!;
         var function = $"{Catalogue.Dotted(declaring)}.{(entry.Member.Name == "Item" && entry.Member is PropertyInfo ? "this[]" : entry.Name)}";
-        var hasCode = entry.Method is { IsAbstract: false } method && !method.IsDefined(typeof(CompilerGeneratedAttribute)) && !entry.Fills;
+        var hasCode = entry.Method is { IsAbstract: false } method && !method.IsDefined(typeof(CompilerGeneratedAttribute)) && !entry.Fills
+            || entry is { Style: Style.Function, Parameters: [] };
         var path = subject.Built.Sites.Find(site => site.Kind == "function" && site.Function == function)?.Path ?? "";
         var first = (entry.Method as MethodInfo)?.GetBaseDefinition();
         var dispatch = entry.Method is { IsVirtual: true, IsFinal: false } ? first?.DeclaringType == declaring ? "virtual " : "override " : "";
@@ -92,23 +92,11 @@ internal sealed class Describer(Subject subject, Catalogue catalogue, Flows flow
         foreach (var member in members)
         {
             if (member is FieldInfo { IsPublic: true, IsStatic: true } field)
-                yield return Name($".{field.Name}", field.IsLiteral ? $"{field.GetRawConstantValue()}" : Initial(field));
+                yield return Name($".{field.Name}", field.IsLiteral ? $"{field.GetRawConstantValue()}" : Member);
             else if (member is FieldInfo { IsSpecialName: false } and ({ IsPublic: true } or { IsFamily: true }))
                 yield return Name($".{member.Name}", Member);
             else if (member is MethodInfo method && (method.IsPublic || method.IsFamily && !type.IsSealed) && !method.Name.StartsWith('<'))
                 yield return Name(method.IsSpecialName && method.Name.StartsWith("set_") ? $".{method.Name[4..]}.set" : $".{Outside.NameOf(method)}", Member);
-        }
-    }
-
-    private static string Initial(FieldInfo field)
-    {
-        try
-        {
-            return Code.IsPlain(field.FieldType) && field.GetValue(null) is { } value ? $"{value}" : Member;
-        }
-        catch (Exception error) when (error is TypeInitializationException or TargetInvocationException)
-        {
-            return Member;
         }
     }
 
@@ -189,6 +177,7 @@ internal sealed class Describer(Subject subject, Catalogue catalogue, Flows flow
         }
         if (made.Count > 0) Only(node, "object", type.IsInterface ? 25 : 100);
         if (!canStub) return made.Count > 0;
+        if (Kinds.Row(type) is { } row) flows.Add(node, "element", Node(row, $"rows of {row.Name}", row.Name, mayBeNull: false));
         foreach (var method in Kinds.Stubbed(type).Where(it => flows.Members.Contains(Outside.NameOf(it)) && !it.ReturnType.ContainsGenericParameters).DistinctBy(Outside.NameOf))
             flows.Add(node, "member", new object[] { Outside.NameOf(method), Scripted(method) });
         return Only(node, "stub", type.IsAbstract ? 100 : 60);

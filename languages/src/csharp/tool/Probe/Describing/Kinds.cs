@@ -38,7 +38,7 @@ internal static class Kinds
         if (Sequences.TryGetValue(type, out var known)) return known;
         if (type.IsSZArray) return (type, type.GetElementType()!);
         if (type == typeof(ArrayList) || type == typeof(IList) || type == typeof(ICollection) || type == typeof(IEnumerable)) return (typeof(ArrayList), typeof(object));
-        if (Il.IsOwn(type) || type.GenericTypeArguments is not [var item] || !type.IsAssignableTo(typeof(IEnumerable))) return Sequences[type] = null;
+        if (Il.IsOwn(type) || Row(type) is not null || type.GenericTypeArguments is not [var item] || !type.IsAssignableTo(typeof(IEnumerable))) return Sequences[type] = null;
         Type[] candidates = [.. new[] { typeof(List<>), typeof(HashSet<>), typeof(EnumerableQuery<>) }.Select(open => open.MakeGenericType(item)), type];
         var made = candidates.FirstOrDefault(it => it.IsAssignableTo(type) && it.GetConstructor([typeof(List<>).MakeGenericType(item)]) is not null || it == type && it == candidates[0]);
         return Sequences[type] = made is null ? null : (made, item);
@@ -48,12 +48,20 @@ internal static class Kinds
     public static Type? Filled(Type type) =>
         !type.IsArray && !type.Name.Contains("ReadOnly") && Sequence(type) is var (_, item) && type.IsAssignableTo(typeof(ICollection<>).MakeGenericType(item)) ? item : null;
 
+    /// <summary>The type of the entities, if it is a set in a database.</summary>
+    public static Type? Row(Type type) => type.Name is "DbSet`1" or "IDbSet`1" && type.Namespace == "System.Data.Entity" ? type.GenericTypeArguments.FirstOrDefault() : null;
+
+    /// <summary>The methods that a stub of a set answers from its rows.</summary>
+    public static IEnumerable<MethodInfo> Queried(Type type) => Row(type) is { } row
+        ? new[] { typeof(IQueryable), typeof(IEnumerable<>).MakeGenericType(row), typeof(IEnumerable) }.SelectMany(it => it.GetMethods())
+        : [];
+
     /// <summary>The methods and accessors that a stub of the type takes over.</summary>
     public static IEnumerable<MethodInfo> Stubbed(Type type) => type.IsInterface
-        ? type.GetInterfaces().Prepend(type).SelectMany(it => it.GetMethods()).Where(it => it.IsAbstract && !it.IsStatic)
+        ? type.GetInterfaces().Prepend(type).SelectMany(it => it.GetMethods()).Where(it => it.IsAbstract && !it.IsStatic).Except(Queried(type))
         : type.GetMethods(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic).Where(it => it.IsAbstract
             || it is { IsPublic: true, IsVirtual: true, IsFinal: false, IsGenericMethod: false } && Il.CanBox(it)
-                && it.GetBaseDefinition().DeclaringType is { } first && (Il.IsOwn(first) || first.Namespace!.StartsWith("System.Web") || first.Name == "DbDataReader"));
+                && it.GetBaseDefinition().DeclaringType is { } first && (Il.IsOwn(first) || first.Namespace!.StartsWith("System.Web") && first.Name != "Controller" || first.Name is "DbDataReader" or "DbSet`1"));
 
     public static bool CanStub(Type type) => type.IsInterface || type is { IsClass: true, IsSealed: false }
         && Stubbed(type).All(it => !it.IsGenericMethod && Il.CanBox(it))

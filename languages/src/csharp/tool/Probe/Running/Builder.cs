@@ -176,6 +176,12 @@ internal sealed class Builder(Subject subject, Catalogue catalogue, Outside outs
         StubClasses.Add((type, false));
         StandIns.Add(stub);
         Remember(stub, made.Code);
+        if (Kinds.Row(type) is { } row)
+        {
+            var rows = Answer(typeof(List<>).MakeGenericType(row), new Value.Items(script.Rows), "rows");
+            outside.Answer(stub, nameof(Outside.Rows), rows.Value);
+            Lines.Add($"outside.Answer({made.Code}, nameof(Outside.Rows), {rows.Code});");
+        }
         var methods = Kinds.Stubbed(type).ToList();
         foreach (var (name, value) in script.Members)
             if (methods.Find(it => Outside.NameOf(it) == name) is { } method) Script(made, method.DeclaringType!, name, method.ReturnType, value);

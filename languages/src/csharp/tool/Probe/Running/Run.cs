@@ -101,7 +101,7 @@ internal sealed class Run
         {
             var entry = bench.Catalogue.Find(call.Entry) ?? throw new MissingMemberException(call.Entry);
             if (entry.Method is { } method) usedStatics.UnionWith(bench.Statics.Of(method));
-            if (entry.IsStatic) usedStatics.Add(entry.Owner);
+            if (entry.Member is FieldInfo { IsStatic: true }) usedStatics.Add(entry.Owner);
             var answered = seams.Answered;
             builder.Lines = [];
             var invocation = builder.Prepare(entry, call, name, named: true);
@@ -154,7 +154,7 @@ internal sealed class Run
             || !isByRuntime && error.TargetSite?.DeclaringType?.Assembly == bench.Subject.Assembly);
         (step.Throws, step.Variable) = (code.Type(error.GetType()), builder.Variable("error"));
         Look(() => observer.Threw(Transcript.Steps.Count, step, error, isDeliberate));
-        if (error is TypeInitializationException { TypeName: var type }) Missing ??= $"the static initialiser of {type} to succeed";
+        if (error is TypeInitializationException { TypeName: var type }) Missing ??= $"the static initialiser of {type}, which fails here";
         if (error is PlatformNotSupportedException or System.IO.FileLoadException or TypeLoadException or MissingMemberException && !isDeliberate) Missing ??= $"another platform ({error.Message})";
         if (isDeliberate) return true;
         End = isScripted ? "passed_on"
@@ -167,6 +167,8 @@ internal sealed class Run
     {
         if ((bench.Seams.Fault ?? (Missing is null ? null : $"it needs {Missing}")) is { } fault) return fault;
         if (AtOnce.HasFailed && Hooks.Fuel >= 0) return "an `async void` method throws, which no caller can catch";
+        // The code may have caught the failure.
+        if (usedStatics.FirstOrDefault(bench.Statics.Failing.ContainsKey) is { } broken) return $"the static initialiser of {broken.Name} {bench.Statics.Failing[broken]}";
         if (isStrict) return null;
         return bench.Seams.Unwritable ?? Unwritable
             ?? (builder.Unwritable is { } sealedOff ? $"no test can make a {sealedOff.Name}: move the code that needs one behind an interface" : null)

@@ -9,7 +9,7 @@ namespace Refactor.Probe;
 /// <param name="Answer">The type of what it gives.</param>
 internal sealed record Seam(string Name, string Kind, string Topic, MethodBase Member, Type Answer)
 {
-    public bool MayBeNull => Kind == "function" || Answer == typeof(object) || Answer == typeof(string) && Member.DeclaringType != typeof(System.IO.File)
+    public bool MayBeNull => Kind == "function" && Kinds.Row(Answer) is null || Answer == typeof(object) || Answer == typeof(string) && Member.DeclaringType != typeof(System.IO.File)
         || Il.IsOwn(Answer) && !Answer.IsArray;
 }
 
@@ -39,6 +39,7 @@ internal sealed class Seams
             shims.Add((All.Find(it => it.Name == seam.Name)!, member, shim));
         }
         Hooks.Seams = Call;
+        Hooks.OnQuotedClock = () => Unwritable ??= "it reads the clock inside a query, where no test can replace it: read it into a variable first";
     }
 
     public List<Seam> All { get; } = [];
@@ -73,7 +74,9 @@ internal sealed class Seams
     {
         // What is being compared always runs for real.
         if (All.Find(it => it.Name == patch.Seam) is not { } seam || isStrict && subject.IsTraced(seam.Member.DeclaringType!)) return;
-        var answers = patch.Answers.Select(it => seam.Answer == typeof(void) && it is not Value.Raise ? new Made(null, "null") : builder!.Answer(seam.Answer, it, Outside.NameOf(seam.Member)));
+        // A property says the same however often it is read.
+        var isSteady = seam.Kind == "function" && Outside.IsGetter(seam.Member) && seam.Member.GetParameters().Length == 0;
+        var answers = patch.Answers.Take(isSteady ? 1 : int.MaxValue).Select(it => seam.Answer == typeof(void) && it is not Value.Raise ? new Made(null, "null") : builder!.Answer(seam.Answer, it, Outside.NameOf(seam.Member)));
         if (patch.Answers.Count > 0) scripts[seam.Name] = answers.ToList();
     }
 

@@ -25,7 +25,7 @@ internal static class Stubs
         if (Subclasses.TryGetValue((type, keepsCode), out var known)) return known;
         using var context = AssemblyLoadContext.EnterContextualReflection(type.Assembly);
         var module = AssemblyBuilder.DefineDynamicAssembly(new AssemblyName($"Stubs{Subclasses.Count}"), AssemblyBuilderAccess.Run).DefineDynamicModule("Stubs");
-        var stub = module.DefineType(Name(type, keepsCode), TypeAttributes.Public, type, keepsCode ? [] : [typeof(IStub)]);
+        var stub = module.DefineType(Name(type, keepsCode), TypeAttributes.Public, type, keepsCode ? [] : [typeof(IStub), .. Kinds.Queried(type).Select(it => it.DeclaringType!).Distinct()]);
         foreach (var inherited in type.GetConstructors(Il.Declared).Where(it => !it.IsStatic))
         {
             var il = stub.DefineConstructor(MethodAttributes.Public, CallingConventions.Standard, Il.Parameters(inherited)[1..]).GetILGenerator();
@@ -33,7 +33,7 @@ internal static class Stubs
             il.Emit(OpCodes.Call, inherited);
             il.Emit(OpCodes.Ret);
         }
-        foreach (var method in Methods(type, keepsCode))
+        foreach (var method in Methods(type, keepsCode).Concat(Kinds.Queried(type)))
         {
             var attributes = MethodAttributes.Private | MethodAttributes.Virtual | MethodAttributes.Final | MethodAttributes.NewSlot;
             var own = stub.DefineMethod($"{method.Name} {method.MetadataToken}", attributes, method.ReturnType, Il.Parameters(method)[1..]);
@@ -51,6 +51,8 @@ internal static class Stubs
 
     public static object? Answer(object stub, MethodInfo method, object?[] arguments)
     {
+        if (method.DeclaringType!.Name is nameof(IQueryable) or "IEnumerable" or "IEnumerable`1" && stub.GetType().GetInterface("IDbSet`1") is not null)
+            return method.Invoke(Outside.Rows(stub), null);
         var parameters = method.GetParameters();
         foreach (var output in parameters.Where(it => it.IsOut)) arguments[output.Position] = Outside.Nothing(Il.Referent(output.ParameterType));
         switch (Role(method))
@@ -74,7 +76,16 @@ internal static class Stubs
         if (!keepsCode && !type.IsInterface && Kinds.BaseConstructor(type)?.GetParameters() is { Length: > 0 } needed)
             members.Add($"public {name}() : base({string.Join(", ", needed.Select(it => $"default({code.Type(it.ParameterType)})"))}) {{ }}");
         foreach (var group in Methods(type, keepsCode).GroupBy(it => Owner(it) ?? it)) members.Add(Member(type, group.Key, group.ToList(), code));
-        return [$"private sealed class {name} : {code.Type(type)}{(keepsCode ? "" : ", IStub")}", "{", .. members.Select(it => "    " + it), "}"];
+        List<Type> bases = keepsCode ? [type] : [type, typeof(IStub)];
+        if (Kinds.Row(type) is { } row)
+        {
+            bases.Add(typeof(IQueryable<>).MakeGenericType(row));
+            var (typed, plain) = (code.Type(typeof(IEnumerable<>).MakeGenericType(row)), code.Type(typeof(System.Collections.IEnumerable)));
+            members.AddRange(typeof(IQueryable).GetProperties().Select(it => $"{code.Type(it.PropertyType)} IQueryable.{it.Name} => Outside.Rows(this).{it.Name};"));
+            members.Add($"{code.Type(typeof(IEnumerator<>).MakeGenericType(row))} {typed}.GetEnumerator() => (({typed})Outside.Rows(this)).GetEnumerator();");
+            members.Add($"{code.Type(typeof(System.Collections.IEnumerator))} {plain}.GetEnumerator() => Outside.Rows(this).GetEnumerator();");
+        }
+        return [$"private sealed class {name} : {string.Join(", ", bases.Select(it => it == typeof(IStub) ? it.Name : code.Type(it)))}", "{", .. members.Select(it => "    " + it), "}"];
     }
 
     private static string Member(Type type, MemberInfo member, List<MethodInfo> methods, Code code)

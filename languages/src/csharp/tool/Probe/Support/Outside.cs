@@ -94,6 +94,9 @@ namespace Characterisation
 
         public static T Get<T>(object stub, string member) => (T)Get(typeof(T), stub, member);
 
+        /// <summary>What a stub of a set in a database holds.</summary>
+        public static IQueryable Rows(object stub) => ((IEnumerable)Get(typeof(IEnumerable), stub, nameof(Rows))).AsQueryable();
+
         public static void Set(object stub, string member, object value)
         {
             current.Note(stub, member, new[] { value });
