@@ -10,6 +10,7 @@ use refactor_languages::Language;
 use refactor_languages::probing::{Description, Hits, Opened, Ran, SeamKind};
 use refactor_languages::toolchain::Launch;
 use refactor_schemas::Failure;
+use refactor_schemas::code::Remark;
 
 use crate::inputs::Inputs;
 use crate::probe::{Probe, Recipe, Trial, not_importable};
@@ -24,6 +25,7 @@ pub struct Bench {
     pub import_hits: Hits,
     /// The libraries and types that something stands in for.
     pub substituted: Vec<String>,
+    pub left_out: Vec<Remark>,
     pub recipe: Recipe,
     deadline: Instant,
     probes: Vec<Mutex<Probe>>,
@@ -59,6 +61,7 @@ impl Lab {
             description: opened.description,
             import_hits: opened.hits,
             substituted: opened.substituted,
+            left_out: opened.left_out,
             recipe,
             deadline: subject.deadline,
             probes,

@@ -116,6 +116,7 @@ impl Lab {
         if kept.is_empty() {
             return Err(nothing_to_pin(job, &net));
         }
+        net.unprotected.extend_from_slice(&bench.left_out);
         Ok((net, runs))
     }
 }
@@ -144,7 +145,11 @@ fn nothing_to_pin(job: &PinJob, net: &Net) -> Failure {
     if reasons.is_empty() {
         reasons.push("it has no function or class to call".to_owned());
     }
-    let cause = format!("Nothing in {} could be pinned: {}.", job.path, reasons.join("; ").trim_end_matches('.'));
+    let cause = format!(
+        "Nothing in {} could be pinned: {}.",
+        job.path,
+        reasons.join("; ").trim_end_matches('.').replace(".; ", "; ")
+    );
     Failure::new(
         Exit::Unproven,
         cause,

@@ -76,6 +76,7 @@ impl Lab {
         }
         if !net.green_twice {
             kept.clear();
+            return Ok(());
         }
         let tests = NewTests { subject: &job.path, framework: &self.test_framework, files: &net.tests };
         net.project_files = language.toolchain().enlist(&self.root, &tests);

@@ -7,6 +7,7 @@ use std::path::Path;
 
 pub use case::*;
 pub use description::*;
+use refactor_schemas::code::Remark;
 use serde::{Deserialize, Serialize};
 
 use crate::toolchain::Launch;
@@ -74,6 +75,8 @@ pub struct Opened {
     pub fault: Fault,
     /// The libraries and types that something stands in for.
     pub substituted: Vec<String>,
+    /// Code that was taken out, since it cannot be compiled here.
+    pub left_out: Vec<Remark>,
     pub hits: Hits,
     pub asked: Vec<String>,
     pub description: Description,

@@ -125,9 +125,18 @@ impl Project {
     fn libraries(&self, folder: &Path) -> Vec<String> {
         let reference = |rest: &str| {
             let (name, hint) = (rest.split(['"', ',']).next()?, between(rest, "<HintPath>", "<"));
-            let home = way(folder, self.folder());
-            let hint = hint.map(|hint| format!(r#" HintPath="{}""#, Path::new(&home).join(hint).display()));
-            let hint = hint.map(|hint| hint.replace('/', "\\")).unwrap_or_default();
+            let moved = |hint: &str| {
+                let below = hint.trim_start_matches("..\\");
+                let home = self.folder().ancestors().nth((hint.len() - below.len()) / 3);
+                let (home, rest) = home.map_or((self.folder(), hint), |home| (home, below));
+                let is_relative = !hint.starts_with(['$', '/', '\\']) && !hint.contains(':');
+                if is_relative {
+                    format!("{}\\{rest}", way(folder, home)).trim_start_matches('\\').to_owned()
+                } else {
+                    hint.into()
+                }
+            };
+            let hint = hint.map(|hint| format!(r#" HintPath="{}""#, moved(hint))).unwrap_or_default();
             Some(format!(r#"<Reference Include="{name}"{hint} />"#))
         };
         self.text

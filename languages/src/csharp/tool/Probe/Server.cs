@@ -104,7 +104,7 @@ internal sealed class Server
         var broken = Bench.Statics.Failing.FirstOrDefault(it => Bench.Subject.IsTraced(it.Key));
         if (broken.Key is not null) return new { Failure = $"the static initialiser of {broken.Key.Name} {broken.Value}", Fault = broken.Value.StartsWith("needs") ? "probe" : "importing" };
         var description = new Describer(Bench.Subject, Bench.Catalogue, build.Flows()).Describe(Bench.Seams, build.Mutants);
-        return new { Hits = hits, Description = description, build.Substituted };
+        return new { Hits = hits, Description = description, build.Substituted, build.LeftOut };
     }
 
     private void Load(Built built)

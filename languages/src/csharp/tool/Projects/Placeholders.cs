@@ -12,6 +12,9 @@ internal static class Placeholders
 {
     public static bool IsUnknownName(Diagnostic error) => error.Id is "CS0246" or "CS0234" or "CS1069";
 
+    /// <summary>A stub of one would not compile against the real library.</summary>
+    public static bool Is(Type type) => type.IsDefined(typeof(System.Runtime.CompilerServices.CompilerGeneratedAttribute), inherit: false);
+
     /// <summary>The declaration of each by its name.</summary>
     public static SortedDictionary<string, string> For(IEnumerable<Diagnostic> errors)
     {
@@ -39,8 +42,8 @@ internal static class Placeholders
     private static string Declaration(string name, string parameters)
     {
         var parent = name.EndsWith("Exception", StringComparison.Ordinal) ? " : System.Exception" : "";
-        return Regex.IsMatch(name, "^I[A-Z][a-z]")
+        return "[System.Runtime.CompilerServices.CompilerGenerated] " + (Regex.IsMatch(name, "^I[A-Z][a-z]")
             ? $"public interface {name}{parameters} {{ }}"
-            : $"public abstract class {name}{parameters}{parent} {{ protected {name}(params object[] arguments) {{ }} }}";
+            : $"public abstract class {name}{parameters}{parent} {{ protected {name}(params object[] arguments) {{ }} }}");
     }
 }

@@ -49,6 +49,9 @@ internal sealed class Build
 
     public IReadOnlyList<string> Substituted => loaded.Substituted;
 
+    public IEnumerable<object> LeftOut => loaded.Cuts.Where(cut => cut.Runs && traced.Exists(tree => tree.FilePath == cut.Path))
+        .OrderBy(cut => cut.Line).Select(cut => new { cut.Path, cut.Line, Reason = $"it needs {cut.Needs}, so the rest of its block is neither run nor counted" });
+
     /// <summary>What the traced code, and the types that it names, do with values.</summary>
     public Flows Flows()
     {

@@ -168,7 +168,7 @@ internal sealed class Builder(Subject subject, Catalogue catalogue, Outside outs
     private Made Stub(Type type, Value.Stub script, string hint)
     {
         var constructor = type.IsInterface ? null : Kinds.BaseConstructor(type);
-        if (!type.IsInterface && constructor is null) Unwritable = type;
+        if (!type.IsInterface && constructor is null || Projects.Placeholders.Is(type)) Unwritable = type;
         var stub = type.IsInterface ? DispatchProxy.Create(type, typeof(InterfaceStub))
             : constructor is null ? Il.Blank(Stubs.Subclass(type, false))
             : Stubs.Subclass(type, false).GetConstructor(Il.Parameters(constructor)[1..])!.Invoke(Unwrapped, null, new object?[constructor.GetParameters().Length], null);

@@ -139,7 +139,8 @@ internal sealed class TestObserver(Outside outside, Builder builder, Seams seams
                 if (TryRead(() => Picture.Read(member, value), out var part)) Add(facts, $"{expression}.{Code.Name(member.Name)}", memberType, part, inner, depth + 1);
                 // Of a framework's many members, only those that are set say anything.
                 for (var at = start; isLibrarys && at < facts.Count; at++)
-                    if (facts[at].Check is Check.Null or Check.NotNull || facts[at].Expected is "0" or "\"\"" || facts[at].Label.Contains("ModelState.IsValid") || facts[at].Label.Contains("ViewData.Model")) facts[at] = facts[at] with { Notable = false };
+                    if (facts[at].Check is Check.Null or Check.NotNull || facts[at].Expected is "0" or "\"\"" || facts[at].Label.Contains("ModelState.IsValid") || facts[at].Label.Contains("ViewData.Model")
+                        || outer is null && member.Name == "ViewData") facts[at] = facts[at] with { Notable = false };
             }
             if (value is IEnumerable items && TryRead(() => items.Cast<object?>().Take(MostItems + 1).ToList(), out var all)) Items(facts, expression, shown, (List<object?>)all!, inner, depth);
         }
