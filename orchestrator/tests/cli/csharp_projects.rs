@@ -88,15 +88,16 @@ fn the_demo_goes_through_a_whole_session() {
         let json = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{line}: {output:?}"));
         Reply { exit: output.status.code().unwrap(), json }
     };
-    let mut reply = step("start --demo=csharp --set run=sandbox".into());
+    let mut reply = step("start --demo=csharp --set run=sandbox --set steps=naming".into());
     while reply.exit == 4 {
         let is_question = reply.json["pending"]["questions"].as_array().is_some_and(|all| !all.is_empty());
         let command = if is_question { "answer --skip" } else { "approve" };
         reply = step(format!("-C refactor-demo {command} {}", reply.digest()));
     }
     assert_eq!(reply.exit, 0, "{:#}", reply.json);
+    assert_eq!(reply.at("/summary/changes/0/verdict"), "same");
     let controller = project.read("refactor-demo/Parking/Controllers/PermitController.cs");
-    assert!(controller.contains("var permit = ") && controller.contains("const "), "{controller}");
+    assert!(controller.contains("var permit = ") && controller.contains("var quote = "), "{controller}");
     let written = fs::read_dir(project.path("refactor-demo/Parking.Tests")).unwrap().count();
     assert_eq!(written, 3, "the tests, their support and their project");
 }
