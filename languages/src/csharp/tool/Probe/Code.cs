@@ -13,13 +13,26 @@ internal sealed class Code(Subject? subject)
 {
     private static readonly Dictionary<Type, string> Keywords = new()
     {
-        [typeof(void)] = "void", [typeof(object)] = "object", [typeof(string)] = "string", [typeof(bool)] = "bool", [typeof(char)] = "char",
-        [typeof(byte)] = "byte", [typeof(sbyte)] = "sbyte", [typeof(short)] = "short", [typeof(ushort)] = "ushort", [typeof(int)] = "int",
-        [typeof(uint)] = "uint", [typeof(long)] = "long", [typeof(ulong)] = "ulong", [typeof(float)] = "float", [typeof(double)] = "double",
+        [typeof(void)] = "void",
+        [typeof(object)] = "object",
+        [typeof(string)] = "string",
+        [typeof(bool)] = "bool",
+        [typeof(char)] = "char",
+        [typeof(byte)] = "byte",
+        [typeof(sbyte)] = "sbyte",
+        [typeof(short)] = "short",
+        [typeof(ushort)] = "ushort",
+        [typeof(int)] = "int",
+        [typeof(uint)] = "uint",
+        [typeof(long)] = "long",
+        [typeof(ulong)] = "ulong",
+        [typeof(float)] = "float",
+        [typeof(double)] = "double",
         [typeof(decimal)] = "decimal",
     };
 
-    private static readonly HashSet<string> Reserved = [.. Keywords.Values, .. ("abstract as base break case catch checked class const continue default "
+    private static readonly HashSet<string> Reserved = [.. Keywords.Values,
+        .. ("abstract as base break case catch checked class const continue default "
         + "delegate do else enum event explicit extern false finally fixed for foreach goto if implicit in interface internal is lock namespace new "
         + "null operator out override params private protected public readonly ref return sealed sizeof stackalloc static struct switch this throw "
         + "true try typeof unchecked unsafe using virtual volatile while").Split(' ')];

@@ -31,7 +31,7 @@ internal sealed class Picture(Code code, IReadOnlyList<object> known, bool isInn
         if (Public.TryGetValue(type, out var members)) return members;
         var isOpen = Il.IsOwn(type) || Kinds.IsTuple(type) || type == typeof(DictionaryEntry) || type.Namespace is "System.Web.Mvc" or "System.Net.Mail" || type.Name == "ConnectionStringSettings";
         bool IsShown(MemberInfo member) => (Il.IsOwn(member.DeclaringType!) || !Il.IsOwn(type) || member.Name is "ViewData" or "TempData" or "ModelState")
-            && member.Name != "ViewBag" && !Kinds.Is(member.DeclaringType!, typeof(Dictionary<,>)) && (Il.IsOwn(type) || !type.IsAssignableTo(typeof(IEnumerable)) || member.Name == "IsValid")
+            && member.Name != "ViewBag" && (Il.IsOwn(type) || !type.IsAssignableTo(typeof(IEnumerable)) || member.Name == "IsValid")
             && (member is FieldInfo || member is PropertyInfo property && property.GetGetMethod() is { } getter && getter.GetParameters().Length == 0 && Il.CanBox(getter));
         return Public[type] = isOpen ? type.GetMembers(BindingFlags.Public | BindingFlags.Instance).Where(IsShown).DistinctBy(it => it.Name).OrderBy(it => it.Name, StringComparer.Ordinal).ToArray() : [];
     }
