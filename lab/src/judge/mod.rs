@@ -220,7 +220,9 @@ impl Versions<'_> {
         }
         for (path, language) in deleted.into_iter().filter_map(|path| Some((path, language_of(path)?))) {
             let word = language.probing().import_word(path);
-            let may_live_on = added.iter().any(|other| language.probing().import_word(other) == word)
+            // Where nothing is imported, a file's classes may have moved to any other.
+            let may_live_on = language.syntax().is_all_in_classes()
+                || added.iter().any(|other| language.probing().import_word(other) == word)
                 || self.renamed.iter().any(|renamed| renamed.old == word);
             if may_live_on || path.split('/').rev().skip(1).chain([word]).any(|name| language.syntax().is_private(name))
             {
