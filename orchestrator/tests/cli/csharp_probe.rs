@@ -50,7 +50,7 @@ public static class Stock
     public static int Year() { return System.DateTime.Now.Year; }
 }";
     let extracted = [("/* more */", "public bool IsTea => Name == \"tea\";"), ("item.Name == \"tea\"", "item.IsTea")];
-    let changes: [(&[(&str, &str)], i32, &str); 5] = [
+    let changes: [(&[_], _, _); _] = [
         (&[extracted[0], extracted[1], ("1 + Depth(n - 1)", "Depth(n - 1) + 1")], 0, "same"),
         (&[("(low + high) / 2", "(int)(((long)low + high) / 2)")], 1, "Stock.Mean("),
         (&[("item.Count++;", "item.Total++;")], 1, "does not compile"),
