@@ -27,7 +27,7 @@ pub struct Bench {
     pub substituted: Vec<String>,
     pub left_out: Vec<Remark>,
     pub recipe: Recipe,
-    deadline: Instant,
+    pub deadline: Instant,
     probes: Vec<Mutex<Probe>>,
 }
 

@@ -18,6 +18,8 @@ impl<'a> Inputs<'a> {
             _ => entry.owner.as_deref().and_then(|class| self.maker(class, making)),
         };
         steps.extend(maker.map(|make| self.call(make, making)));
+        let injections = self.companions(entry).into_iter().filter(|other| other.injects && maker.is_some());
+        steps.extend(injections.map(|injection| self.call(injection, making)));
         let lengths: &[usize] = match entry.style {
             Style::Function => &[0, 0, 0, 0, 0, 0, 0, 1, 1, 3],
             _ => &[0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 4, 6, 9, 14, 24],

@@ -26,9 +26,11 @@ pub struct Choice<'c> {
 }
 
 impl Choice<'_> {
-    pub fn choose(&self, search: &mut Search, goals: &BTreeSet<usize>, mutants: &[usize]) -> Vec<Kept> {
+    /// The flag says whether there was time to try the cases on every mutant.
+    pub fn choose(&self, search: &mut Search, goals: &BTreeSet<usize>, mutants: &[usize]) -> (Vec<Kept>, bool) {
         let mut kept = self.shrink_all(self.for_coverage(&search.corpus.found, goals));
         let alive = self.assign(&mut kept, mutants);
+        let has_tried_all = alive.is_empty() || !self.bench.is_overdue();
         let mut finished: Vec<_> = search.corpus.found.iter().filter(|found| found.end == End::Finished).collect();
         let mutants = &self.bench.description.mutants;
         finished.retain(|found| alive.iter().any(|index| mutants[*index].is_reached_by(&found.sites)));
@@ -45,7 +47,7 @@ impl Choice<'_> {
         let killers = hunt.run(alive, &known, search, &Case::clone);
         kept.extend(self.shrink_all(self.for_mutants(killers)));
         self.drop_needless(&mut kept);
-        kept
+        (kept, has_tried_all)
     }
 
     /// Cases that finish come first. One that crashes is kept for what only it reaches, or as the one sign of its bug.

@@ -46,7 +46,6 @@ impl Lab {
 
     /// The search starts from the recorded calls.
     pub fn pin_from(&self, job: &PinJob, recording: &Recording) -> Result<(Net, MutantRuns), Failure> {
-        let deadline = Instant::now() + self.budget;
         let language = neighbours::language(&job.path)?;
         let frameworks = language.toolchain().test_frameworks();
         if !frameworks.contains(&self.test_framework.as_str()) {
@@ -64,9 +63,11 @@ impl Lab {
             path: &job.path,
             traced: std::slice::from_ref(&job.path),
             examples: &examples,
-            deadline,
+            deadline: Instant::now(),
         };
-        let bench = self.bench(&scratch, &subject, self.jobs)?;
+        let mut bench = self.bench(&scratch, &subject, self.jobs)?;
+        // Compiling or importing the code is no part of the search.
+        bench.deadline = Instant::now() + self.budget;
         let (description, inputs) = (&bench.description, Inputs::new(&bench.description));
 
         let is_goal = |site: &Site| {
@@ -81,11 +82,14 @@ impl Lab {
         let (usable, given) = (advised.len(), job.examples.len());
         search.start_from(advised.into_iter());
         let halfway = Instant::now() + self.budget / 2;
-        while !search.is_over(EFFORT) && Instant::now() < halfway {
+        while !search.is_over(EFFORT) {
             let proposals = search.propose();
             let runs = bench.run_all(&proposals.iter().map(|proposal| proposal.trial()).collect::<Vec<_>>());
             for (proposal, ran) in proposals.iter().zip(&runs) {
                 search.learn(proposal, ran);
+            }
+            if Instant::now() >= halfway {
+                break;
             }
         }
         let was_cut_short = !search.is_over(EFFORT);
@@ -93,7 +97,7 @@ impl Lab {
         let is_mutant = |index: &usize| is_wanted(job, &description.sites[description.mutants[*index].statement]);
         let mutants: Vec<_> = (0..description.mutants.len()).filter(is_mutant).collect();
         let start = Instant::now();
-        let mut kept = Choice { bench: &bench, inputs: &inputs }.choose(&mut search, &goals, &mutants);
+        let (mut kept, has_tried_all) = Choice { bench: &bench, inputs: &inputs }.choose(&mut search, &goals, &mutants);
         let runs = MutantRuns {
             count: bench.recipe.mutant_runs.load(Ordering::Relaxed),
             seconds: start.elapsed().as_secs_f64(),
@@ -113,6 +117,10 @@ impl Lab {
         }
         self.write_tests(job, language, &bench, &mut kept, &mut net)?;
         report::fill(&mut net, description, &search, &kept, &goals, &mutants);
+        if !has_tried_all {
+            net.survivors.clear();
+            net.notes.push("Not every mutant was tried, so the tests may catch more than are counted.".into());
+        }
         if kept.is_empty() {
             return Err(nothing_to_pin(job, &net));
         }

@@ -60,6 +60,14 @@ def charge(parcels):
 "#;
 
 #[test]
+fn a_mutant_that_there_was_no_time_for_is_no_survivor() {
+    let root = project(&[("app.py", PARCELS)]);
+    let net = try_pin(&Lab { budget: Duration::ZERO, ..lab(&root) }, "app.py").unwrap();
+    assert!(net.cases > 0 && net.mutants.hit < net.mutants.total && net.survivors.is_empty(), "{net:?}");
+    assert!(net.notes.iter().any(|note| note.starts_with("Not every mutant was tried")), "{net:?}");
+}
+
+#[test]
 fn a_net_sees_arguments_change_and_fails_when_a_boundary_moves() {
     let (net, _) = pin_whole(PARCELS);
     assert_eq!(net.survivors, []);

@@ -47,6 +47,9 @@ pub struct Entry {
     /// Whether only the project itself can call it.
     #[serde(default)]
     pub is_internal: bool,
+    /// Whether it hands a new object a collaborator, as a container would before any other call.
+    #[serde(default)]
+    pub injects: bool,
 }
 
 #[derive(Debug, Clone, Deserialize)]

@@ -81,6 +81,27 @@ public class Till
 }
 
 #[test]
+fn properties_get_their_collaborators_and_resources_their_texts() {
+    let gate = r#"public interface IGuests { bool Has(int id); }
+public class Gate
+{
+    public IGuests Guests { get; set; }
+    public string Greet(int id) { return Guests.Has(id) ? Texts.All.GetString("Welcome") : ""; }
+    public string Logo() { try { return new System.Resources.ResourceManager(typeof(Gate)).GetString("Logo"); } catch { return null; } }
+}"#;
+    let designer = r#"using System.Resources;
+static class Texts { public static ResourceManager All => new ResourceManager("Hall.Texts", typeof(Texts).Assembly); }"#;
+    let texts = r#"<root><data name="Welcome"><value>Come in</value></data></root>"#;
+    let files = [("Gate.cs", gate), ("Texts.Designer.cs", designer), ("Texts.resx", texts)];
+    let Some(project) = Project::with_dotnet(&files) else { return };
+    let reply = project.run("pin Gate.cs --jobs 1", 0);
+    assert_eq!(reply.json["suspected_bugs"], serde_json::json!([]));
+    let tests = project.read(reply.json["tests"][0].as_str().unwrap());
+    assert!(tests.contains("gate.Guests = ") && tests.contains("\"Come in\"") && !tests.contains(".Logo("), "{tests}");
+    reply.says("it needs an embedded resource");
+}
+
+#[test]
 fn the_demo_goes_through_a_whole_session() {
     let Some(project) = Project::with_dotnet(&[]) else { return };
     let step = |line: String| {

@@ -15,6 +15,7 @@ internal static class Program
             var path = Path.Combine(Sdk.Compiler, name.Name + ".dll");
             return File.Exists(path) ? context.LoadFromAssemblyPath(path) : null;
         };
+        Projects.Lack.WatchResources();
         switch (args)
         {
             case ["analyse", .. var rest]:

@@ -33,7 +33,7 @@ internal static class Borders
             ("System.Diagnostics", "Process", _) => "other programs",
             ("System.IO", "File" or "Directory" or "FileInfo" or "DirectoryInfo" or "FileSystemInfo" or "FileStream", _) => "files",
             ("System.IO", "Path", "GetTempPath" or "GetTempFileName" or "GetRandomFileName" or "GetFullPath") => "files",
-            ("System", "AppDomain" or "AppContext", "BaseDirectory") => "files",
+            ("System", "AppDomain" or "AppContext", "BaseDirectory") or ("System.Reflection", "Assembly", "GetManifestResourceStream") => "files",
             ("System.IO", "StreamReader" or "StreamWriter", Outside.New) when takesPath => "files",
             ("System.Xml" or "System.Xml.Linq", "XmlDocument" or "XDocument" or "XElement", "Load" or "Save") when takesPath => "files",
             ("System.Net", "WebClient" or "WebRequest" or "HttpWebRequest" or "WebResponse" or "HttpWebResponse" or "Dns", _) => "the network",

@@ -8,6 +8,15 @@ internal static class Lack
     /// <summary>The name under which the substitutes' <c>MissingHere</c> leaves word.</summary>
     private const string Key = "Refactor.Missing";
 
+    /// <summary>The build would embed resources that are left out here.</summary>
+    public static void WatchResources() => AppDomain.CurrentDomain.FirstChanceException += (_, thrown) =>
+    {
+        if (thrown.Exception is System.Resources.MissingManifestResourceException)
+        {
+            AppContext.SetData(Key, AppContext.GetData(Key) ?? "an embedded resource");
+        }
+    };
+
     /// <summary>What was first missed since the last call, if anything.</summary>
     public static string? Take()
     {

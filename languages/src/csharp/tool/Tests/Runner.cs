@@ -56,7 +56,8 @@ internal static class Runner
         var gathered = WithFrameworks(Loader.Gather(".", subject == null ? files : [.. files, subject], _ => null), report);
         var loaded = Loader.Mend(gathered, tree => !files.Contains(tree.FilePath));
         using var image = new MemoryStream();
-        var errors = loaded.Compilation.Emit(image).Diagnostics.Where(it => it.Severity == DiagnosticSeverity.Error).ToList();
+        var errors = loaded.Compilation.Emit(image, manifestResources: Resources.Of(loaded.Compilation)).Diagnostics
+            .Where(it => it.Severity == DiagnosticSeverity.Error).ToList();
         if (errors.Count > 0)
         {
             throw new InvalidDataException($"The tests do not compile:\n{string.Join('\n', errors.Take(MostErrors))}");

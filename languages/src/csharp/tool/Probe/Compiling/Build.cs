@@ -107,7 +107,7 @@ internal sealed class Build
     private static byte[]? Emit(CSharpCompilation compilation, out List<Diagnostic> errors)
     {
         using var image = new MemoryStream();
-        var result = compilation.Emit(image);
+        var result = compilation.Emit(image, manifestResources: Resources.Of(compilation));
         errors = result.Diagnostics.Where(it => it.Severity == DiagnosticSeverity.Error).ToList();
         return result.Success ? image.ToArray() : null;
     }

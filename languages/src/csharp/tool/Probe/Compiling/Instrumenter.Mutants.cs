@@ -164,7 +164,8 @@ internal sealed partial class Instrumenter
 
     private int? Register(SyntaxNode node, string words, bool isToken)
     {
-        if (place.InMain || leftOut.Contains(MutantMark(node, words)) || leftOut.Contains(place.Member)) return null;
+        var isCut = node.Parent?.Parent?.Parent is ObjectCreationExpressionSyntax made && made.Type.ToString().EndsWith(".MissingHere");
+        if (place.InMain || isCut || leftOut.Contains(MutantMark(node, words)) || leftOut.Contains(place.Member)) return null;
         var around = node is ExpressionSyntax value && model.GetConstantValue(value).HasValue ? node.Parent! : node;
         var token = isToken ? $"{words} in {Outline(around)}" : null;
         mutants.Add(new Mutant(place.Statement, Wording.Line(node), $"`{Wording.Text(node)}` becomes {words}", token, place.AtImport));

@@ -22,6 +22,9 @@ internal sealed record Entry(string Id, Style Style, Type Owner, MemberInfo Memb
     /// <summary>Whether it adds to a collection that cannot be replaced.</summary>
     public bool Fills => Style == Style.Set && Member is PropertyInfo && Method is { } method && Outside.IsGetter(method);
 
+    /// <summary>Whether it is a property through which a container would hand an object its collaborator.</summary>
+    public bool Injects => Style == Style.Set && Member is PropertyInfo && Parameters is [{ Type: { IsAbstract: true } type }] && Il.IsOwn(type);
+
     public string Name => Member is ConstructorInfo or Type ? Code.Bare(Owner) : Member.Name;
 }
 

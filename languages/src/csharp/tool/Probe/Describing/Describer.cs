@@ -74,6 +74,7 @@ internal sealed class Describer(Subject subject, Catalogue catalogue, Flows flow
             Public = true,
             InSubject = subject.Declares(entry.Owner),
             Defined = hasCode ? new[] { path, function } : null,
+            entry.Injects,
             IsInternal = !entry.Owner.IsVisible,
             Types = entry.Parameters.Select(it => Catalogue.Short(it.Info?.ParameterType ?? it.Type))
                 .Prepend($"{(entry.IsStatic ? "static " : dispatch)}{Catalogue.Short(entry.Result)}"),

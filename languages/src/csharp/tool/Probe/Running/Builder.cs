@@ -43,6 +43,10 @@ internal sealed class Builder(Subject subject, Catalogue catalogue, Outside outs
         return type == typeof(object) || type == typeof(Exception) ? typeof(InvalidOperationException) : type is { IsAbstract: false } ? type : null;
     }
 
+    /// <summary>An object that was not handed all its collaborators is as incomplete as a null.</summary>
+    public void NoteGaps(Type receiver, IEnumerable<Call> earlier) =>
+        HasGaps |= catalogue.Of(receiver).Any(it => it.Injects && earlier.All(call => call.Entry != it.Id));
+
     public string Variable(string hint)
     {
         var word = hint.TrimStart('_') is { Length: > 0 } bare && char.IsLetter(bare[0]) ? char.ToLowerInvariant(bare[0]) + bare[1..] : "value";

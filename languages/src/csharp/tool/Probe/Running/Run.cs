@@ -107,6 +107,7 @@ internal sealed class Run
             var invocation = builder.Prepare(entry, call, name, named: true);
             Missing ??= Projects.Lack.Take();
             if (seams.Answered > answered) Unwritable ??= "its arguments cannot be built without going outside: pass in what their constructors fetch";
+            if (entry.Style is Style.Method or Style.Get) builder.NoteGaps(entry.Owner, calls.TakeWhile(it => !ReferenceEquals(it, call)));
             Look(() => observer.Before(invocation));
             answered = seams.Answered;
             var (type, suffix, result, error) = (entry.Result, "", (object?)null, (Exception?)null);
