@@ -49,7 +49,8 @@ impl Inputs<'_> {
     pub(super) fn leaves(&self, case: &Case) -> (Vec<(usize, Value)>, usize) {
         let (mut leaves, mut count) = (Vec::new(), 0);
         self.walk(&mut case.clone(), &mut |value, _| {
-            if matches!(value, Value::Int(_) | Value::Float(_) | Value::Text(_) | Value::Named(_)) {
+            let is_moment = matches!(value, Value::Special(Kind::DateTime, _));
+            if is_moment || matches!(value, Value::Int(_) | Value::Float(_) | Value::Text(_) | Value::Named(_)) {
                 leaves.push((count, value.clone()));
             }
             count += 1;

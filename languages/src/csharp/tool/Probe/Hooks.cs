@@ -124,6 +124,7 @@ public static class Hooks
     {
         int whole => whole,
         char letter => letter,
+        DateTime moment => (moment - default(DateTime)).TotalDays,
         long or double or decimal or float or uint or ulong => Convert.ToDouble(value),
         _ => null,
     };

@@ -116,6 +116,10 @@ internal sealed class Server
         bench.Statics.Reset(bench.Seams, isFirst: true);
     }
 
+    private static object? Operand(object value) => value is DateTime moment
+        ? new { special = new[] { "date_time", moment.ToString("s", CultureInfo.InvariantCulture) } }
+        : Headers.Plain(value);
+
     private void Report(Run run, Utf8JsonWriter writer)
     {
         writer.WriteStartObject();
@@ -149,7 +153,7 @@ internal sealed class Server
         foreach (var seam in Bench.Seams.Asked) writer.WriteStringValue(seam);
         writer.WriteEndArray();
         writer.WriteStartArray("operands");
-        foreach (var pair in Hooks.Operands?.Select(it => new[] { Headers.Plain(it.Item1), Headers.Plain(it.Item2) }).Where(it => !it.Contains(null)) ?? [])
+        foreach (var pair in Hooks.Operands?.Select(it => new[] { Operand(it.Item1), Operand(it.Item2) }).Where(it => !it.Contains(null)) ?? [])
         {
             // The lab tells a fraction from a whole number by its point.
             writer.WriteRawValue($"[{string.Join(',', pair.Select(it => it is double number ? new Code(null).Literal(number) : JsonSerializer.Serialize(it)))}]");

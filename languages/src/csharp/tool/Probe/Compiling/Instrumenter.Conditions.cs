@@ -114,7 +114,7 @@ internal sealed partial class Instrumenter
         if (pair.Right.IsKind(SyntaxKind.NullLiteralExpression)) NeedsArgument(pair.IsKind(SyntaxKind.EqualsExpression) ? site : site + 1, pair.Left);
         var counted = pair.WithLeft(Expression(pair.Left)).WithRight(Expression(pair.Right));
         var type = model.GetTypeInfo(pair.Left).ConvertedType;
-        var isPlain = IsScalar(type) && IsScalar(TypeOf(pair.Left)) && IsScalar(TypeOf(pair.Right))
+        var isPlain = new[] { type, TypeOf(pair.Left), TypeOf(pair.Right) }.All(it => IsScalar(it) || it?.SpecialType == SpecialType.System_DateTime)
             && SymbolEqualityComparer.Default.Equals(type, model.GetTypeInfo(pair.Right).ConvertedType);
         // Letters are compared as numbers, but are of use to the search only as letters.
         if (new[] { pair.Left, pair.Right }.All(it => TypeOf(it)?.SpecialType == SpecialType.System_Char)) type = TypeOf(pair.Left);
