@@ -101,7 +101,7 @@ internal sealed class Server
         Load(build.Built);
         // A declaration has no code to run, so it counts as soon as it is compiled.
         var broken = Bench.Statics.Failing.Keys.Select(Catalogue.Dotted).ToList();
-        bool IsDeclared(Site site) => site is { AtImport: true, Kind: "statement" } && !broken.Exists(type => $"{site.Function}.".StartsWith($"{type}."));
+        bool IsDeclared(Site site) => site is { AtImport: true, Kind: "statement", IsCut: false } && !broken.Exists(type => $"{site.Function}.".StartsWith($"{type}."));
         var hits = build.Built.Sites.Select((site, index) => new[] { index, IsDeclared(site) ? 1 : Hooks.Hits[index] }).Where(it => it[1] > 0).ToList();
         var description = new Describer(Bench.Subject, Bench.Catalogue, build.Flows()).Describe(Bench.Seams, build.Mutants);
         return new { Hits = hits, Description = description, build.Substituted, build.LeftOut };

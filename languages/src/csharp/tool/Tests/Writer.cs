@@ -15,7 +15,7 @@ internal static class Writer
 
     public static string Spell(Transcript transcript)
     {
-        var steps = transcript.Steps.SelectMany(step => step.Setup.Append(step.IsReceiver ? Draft.Statement(step, true) : $"{step.Code};"));
+        var steps = transcript.Steps.SelectMany(step => step.Setup.Append(step.IsReceiver || step != transcript.Steps[^1] ? Draft.Statement(step, step.IsReceiver) : $"{step.Code};"));
         return string.Join('\n', transcript.Opening.Concat(steps)).TrimEnd(';');
     }
 

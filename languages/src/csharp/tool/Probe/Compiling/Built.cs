@@ -32,6 +32,9 @@ internal sealed record Site(string Kind, string Path, int Line, string Function,
     public string Phrase { get; init; } = "";
     public bool AtImport { get; init; }
     public bool InMain { get; init; }
+
+    /// <summary>Whether it is known only by its text, and so never counts as run.</summary>
+    public bool IsCut { get; init; }
     public string Key { get; init; } = "";
     public IReadOnlyList<string> Binds { get; init; } = [];
     public IReadOnlyList<string> Reads { get; init; } = [];

@@ -59,6 +59,8 @@ internal sealed class Describer(Subject subject, Catalogue catalogue, Flows flow
         var path = subject.Built.Sites.Find(site => site.Kind == "function" && site.Function == function)?.Path ?? "";
         var first = (entry.Method as MethodInfo)?.GetBaseDefinition();
         var dispatch = entry.Method is { IsVirtual: true, IsFinal: false } ? first?.DeclaringType == declaring ? "virtual " : "override " : "";
+        var manner = (entry.Method?.IsDefined(typeof(ExtensionAttribute)) == true ? "extension " : "")
+            + (entry.Parameters.Any(it => it.Info?.IsDefined(typeof(ParamArrayAttribute)) == true) ? "params " : "");
         return new
         {
             entry.Id,
@@ -77,7 +79,7 @@ internal sealed class Describer(Subject subject, Catalogue catalogue, Flows flow
             entry.Injects,
             IsInternal = !entry.Owner.IsVisible,
             Types = entry.Parameters.Select(it => Catalogue.Short(it.Info?.ParameterType ?? it.Type))
-                .Prepend($"{(entry.IsStatic ? "static " : dispatch)}{Catalogue.Short(entry.Result)}"),
+                .Prepend($"{(entry.IsStatic ? "static " : dispatch)}{manner}{Catalogue.Short(entry.Result)}"),
         };
     }
 
@@ -87,11 +89,13 @@ internal sealed class Describer(Subject subject, Catalogue catalogue, Flows flow
         KeyValuePair<string, object> Name(string name, string value) =>
             new($"{Catalogue.Dotted(type)}{name}", new { Value = value, Imported = false, Incidental = !subject.Declares(type) || !type.IsVisible, IsMember = value == Member });
         yield return Name("", type.IsValueType ? "<a value type>" : "<a type>");
+        if (type is { IsClass: true, IsSealed: false } && type.GetConstructors(Il.Declared).Any(it => it.IsPublic || it.IsFamily)) yield return Name(".subclasses", "<allowed>");
         var bases = Subject.Closure([type], it => it.BaseType is { } parent ? [parent] : []).Skip(1).Concat(type.GetInterfaces());
         foreach (var parent in bases.Where(it => it.IsVisible)) yield return Name($".base.{Code.Bare(parent)}", "<a base type>");
         var members = type.GetMembers(Il.Declared & ~BindingFlags.DeclaredOnly | BindingFlags.FlattenHierarchy).Where(it => Il.IsOwn(it.DeclaringType!));
         foreach (var member in members)
         {
+            if (member is FieldInfo { IsPublic: true, IsInitOnly: false, IsLiteral: false, IsSpecialName: false }) yield return Name($".{member.Name}.set", Member);
             if (member is FieldInfo { IsPublic: true, IsStatic: true } field)
                 yield return Name($".{field.Name}", field.IsLiteral ? $"{field.GetRawConstantValue()}" : Member);
             else if (member is FieldInfo { IsSpecialName: false } and ({ IsPublic: true } or { IsFamily: true }))

@@ -153,6 +153,8 @@ internal sealed class FlowReader(Flows flows, SemanticModel model, bool isTraced
     private void Meet(IOperation value, IOperation literal)
     {
         if (Constant(literal) is { } constant) flows.Add(Node(value), "literal", constant);
+        if (value is IInvocationOperation { TargetMethod.Name: "ToLower" or "ToUpper" or "ToLowerInvariant" or "ToUpperInvariant" } && Constant(literal) is string text)
+            flows.Add(Node(value), "literal", text.Any(char.IsLower) ? text.ToUpperInvariant() : text.ToLowerInvariant());
     }
 
     private static object? Constant(IOperation operation) => operation switch

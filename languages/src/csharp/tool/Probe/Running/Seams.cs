@@ -49,6 +49,9 @@ internal sealed class Seams
     public HashSet<MethodBase> Entered { get; } = [];
     public Seam? Last { get; set; }
 
+    /// <summary>The object on which the last seam was called.</summary>
+    public object? Receiver { get; private set; }
+
     /// <summary>Why the run says nothing, and why no test could repeat it.</summary>
     public string? Fault { get; private set; }
     public string? Unwritable { get; private set; }
@@ -69,6 +72,9 @@ internal sealed class Seams
         Asked.Clear();
         Entered.Clear();
     }
+
+    /// <summary>In the order made, or -1 for a real object.</summary>
+    public int NumberOfFake(object? value) => value is not null && fakes.Contains(value) ? fakes.TakeWhile(it => it != value).Count() : -1;
 
     public void Script(Patch patch)
     {
@@ -110,7 +116,7 @@ internal sealed class Seams
         var isReal = receiver is IStub || (shim.IsOwn ? IsAside || !scripts.ContainsKey(seam.Name) : Borders.Topic(member) == Borders.Depends && !fakes.Contains(receiver!));
         if (isReal) return Real(member, receiver, arguments, all, shim.IsOwn && receiver is not IStub);
         Hooks.Tick();
-        Last = seam;
+        (Last, Receiver) = (seam, receiver);
         if (member.Name is "Exit" or "FailFast" && member.DeclaringType == typeof(Environment))
         {
             (Fault, Hooks.Fuel) = ("it ends the process", 0);
