@@ -21,8 +21,9 @@ internal sealed class Build
 
     public Build(string path, IReadOnlyList<string> tracedPaths)
     {
-        var targets = tracedPaths.Append(path).Distinct().Order(StringComparer.Ordinal).ToList();
-        loaded = Loader.Load(Directory.GetCurrentDirectory(), targets, _ => null);
+        // The lab adds files to the end of the list, and counts on the sites of the others to keep their numbers.
+        var targets = tracedPaths.Append(path).Distinct().ToList();
+        loaded = Loader.Load(Directory.GetCurrentDirectory(), [.. targets.Order(StringComparer.Ordinal)], _ => null);
         var trees = loaded.Compilation.SyntaxTrees;
         traced = targets.SelectMany(target => trees.Where(tree => tree.FilePath == target)).ToList();
         models = trees.ToDictionary(tree => tree, tree => loaded.Compilation.GetSemanticModel(tree));
@@ -36,11 +37,6 @@ internal sealed class Build
         };
         var compilation = Instrumented();
         Shims.Install(Built, source => Emit(compilation.AddSyntaxTrees(Substitute.Tree("shims", source)), out var errors) ?? throw Failure(errors));
-        foreach (var cut in loaded.Cuts.Where(cut => targets.Contains(cut.Path)))
-        {
-            var site = new Site("statement", cut.Path, cut.Line, "", Built.Sites.Count, cut.Code[..Math.Min(cut.Code.Length, 70)]);
-            Built.Sites.Add(site with { AtImport = true, Key = " " + cut.Code, BlindSpots = [$"`{cut.Code}`, which needs {cut.Needs}"] });
-        }
     }
 
     public Built Built { get; }
@@ -71,12 +67,18 @@ internal sealed class Build
         var others = plain.SyntaxTrees.Except(traced).Where(tree => !tree.FilePath.StartsWith('<'));
         var fuelled = others.Aggregate(plain, (sofar, tree) => WithRoot(sofar, tree, tree.GetRoot()));
         var leftOut = new HashSet<string>();
+        var workspace = new Workspace(Directory.GetCurrentDirectory(), _ => null);
+        var unbuilt = traced.ToDictionary(tree => tree, tree => Unbuilt.Cuts(models[tree], loaded).Concat(Unbuilt.Demands(models[tree], workspace)).ToList());
         for (var round = 0; ; round++)
         {
             Built.Sites.Clear();
             Mutants.Clear();
-            var compilation = traced.Aggregate(fuelled, (sofar, tree) =>
-                WithRoot(sofar, tree, new Instrumenter(models[tree], Built.Sites, Mutants, leftOut).Visit(tree.GetRoot())!));
+            var compilation = fuelled;
+            foreach (var tree in traced)
+            {
+                compilation = WithRoot(compilation, tree, new Instrumenter(models[tree], Built.Sites, Mutants, leftOut).Visit(tree.GetRoot())!);
+                unbuilt[tree].ForEach(site => Built.Sites.Add(site with { Statement = Built.Sites.Count }));
+            }
             if (Emit(compilation, out var errors) is { } image)
             {
                 Built.Image = image;

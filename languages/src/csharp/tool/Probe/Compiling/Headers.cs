@@ -24,6 +24,8 @@ internal static class Headers
             if (part is not ExpressionSyntax && model.GetDeclaredSymbol(part) is { } declared)
             {
                 if (site.Kind != "function" || declared is IParameterSymbol) binds.Add(Name(declared));
+                // Code may turn a member into its number or name without ever naming it.
+                if (part is EnumMemberDeclarationSyntax) binds.Add(Name(declared.ContainingType));
                 meanings.Add(Meaning(declared));
             }
             if (part is not (ExpressionSyntax or ConstructorInitializerSyntax) || model.GetSymbolInfo(part).Symbol is not { } symbol) continue;
@@ -36,10 +38,13 @@ internal static class Headers
             if (isSet || IsStep(use.Parent)) binds.Add(Name(symbol));
             if (!isSet || !use.Parent.IsKind(SyntaxKind.SimpleAssignmentExpression)) reads.Add(Name(symbol));
         }
+        // Braces alone decide when a `using` declaration ends.
+        var before = node.AncestorsAndSelf().Select(it => it.Parent).OfType<BlockSyntax>().SelectMany(block => block.Statements).Where(it => it.Span.End <= node.SpanStart);
+        meanings.AddRange(before.Where(it => it is LocalDeclarationStatementSyntax { UsingKeyword.RawKind: not 0 }).Select(_ => "using"));
         var literals = parts.OfType<ExpressionSyntax>().Where(part => part is LiteralExpressionSyntax or SimpleNameSyntax);
         return site with
         {
-            Key = $"{context} {string.Join(' ', tokens)} {string.Join(' ', meanings)}",
+            Key = $"{context} {string.Join(' ', tokens)} {string.Join(' ', meanings.Concat(spots))}",
             Binds = binds.ToList(),
             Reads = reads.ToList(),
             BlindSpots = spots.ToList(),
@@ -75,7 +80,7 @@ internal static class Headers
         IParameterSymbol parameter => $"{parameter.Type}",
         IFieldSymbol field => $"{field}:{field.Type}{field.ConstantValue}",
         IPropertySymbol property => $"{property}:{property.Type}",
-        IMethodSymbol method => $"{method}:{method.ReturnType}{string.Concat(method.Parameters.Where(it => it.HasExplicitDefaultValue).Select(it => $"={it.ExplicitDefaultValue}"))}",
+        IMethodSymbol method => $"{method.ReducedFrom}{method}:{method.ReturnType}{string.Concat(method.Parameters.Where(it => it.HasExplicitDefaultValue).Select(it => $"={it.ExplicitDefaultValue}"))}",
         _ => $"{symbol}",
     };
 }

@@ -4,6 +4,7 @@ using System.Linq;
 using Microsoft.CodeAnalysis;
 using Microsoft.CodeAnalysis.CSharp;
 using Microsoft.CodeAnalysis.CSharp.Syntax;
+using Microsoft.CodeAnalysis.Operations;
 using static Microsoft.CodeAnalysis.CSharp.SyntaxFactory;
 
 namespace Refactor.Probe;
@@ -20,6 +21,8 @@ internal sealed partial class Instrumenter
     private ExpressionSyntax Value(ExpressionSyntax node)
     {
         if (model.GetConstantValue(node) is { HasValue: true } constant) return WithOtherConstants(node, constant.Value);
+        if (node is MemberAccessExpressionSyntax { Name.Identifier.Text: "Empty" } && model.GetSymbolInfo(node).Symbol?.ContainingType?.SpecialType == SpecialType.System_String)
+            return WithOtherConstants(node, "");
         var counted = WithMutants(node, Parts(node));
         return IsCondition(node) && !IsComparison(node) ? Outcomes(node, counted, Pair("condition", node)) : counted;
     }
@@ -52,10 +55,18 @@ internal sealed partial class Instrumenter
                 return Tried(item, "look-up", () => (ExpressionSyntax)base.Visit(item), () =>
                     item.WithExpression(Call("Searched", place.Statement, Expression(item.Expression)))
                         .WithArgumentList(BracketedArgumentList(SingletonSeparatedList(Argument(Call("Sought", place.Statement, Expression(key.Expression)))))));
+            case InvocationExpressionSyntax call when Quotations(call) is { Length: > 0 } texts:
+                return ((InvocationExpressionSyntax)base.Visit(call)).AddArgumentListArguments(texts);
             default:
                 return (ExpressionSyntax)base.Visit(node);
         }
     }
+
+    /// <summary>The arguments that the compiler fills with the text of others, as they are without instruments.</summary>
+    private ArgumentSyntax[] Quotations(InvocationExpressionSyntax call) => ((model.GetOperation(call) as IInvocationOperation)?.Arguments ?? [])
+        .Where(it => it.ArgumentKind == ArgumentKind.DefaultValue && it.Value.ConstantValue.Value is string
+            && it.Parameter!.GetAttributes().Any(attribute => attribute.AttributeClass?.Name == "CallerArgumentExpressionAttribute"))
+        .Select(it => Argument(NameColon(Code.Name(it.Parameter!.Name)), default, ParseExpression(Code.Text((string)it.Value.ConstantValue.Value!)))).ToArray();
 
     private bool IsLookUp(ExpressionSyntax collection, ArgumentSyntax key) =>
         TypeOf(key.Expression)?.SpecialType == SpecialType.System_String && TypeOf(collection)?.Name.Contains("Dictionary") == true && IsWhole(collection);

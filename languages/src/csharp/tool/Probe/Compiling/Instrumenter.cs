@@ -51,8 +51,7 @@ internal sealed partial class Instrumenter(SemanticModel model, List<Site> sites
     private SyntaxNode Unrun(SyntaxNode node, string code, string what)
     {
         var text = string.Join(' ', code.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries));
-        var site = new Site("statement", node.SyntaxTree.FilePath, Wording.Line(node), "", sites.Count, Wording.Text(node));
-        sites.Add(site with { AtImport = true, Key = " " + text, BlindSpots = new[] { $"{what} `{text}`" } });
+        sites.Add(Unbuilt.Unrun(node, model, Wording.Line(node), text) with { Statement = sites.Count, BlindSpots = [$"{what} `{text}`"] });
         return node;
     }
 

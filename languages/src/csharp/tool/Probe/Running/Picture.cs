@@ -14,16 +14,19 @@ namespace Refactor.Probe;
 /// <summary>A value as text, made without the project's own <c>Equals</c> or <c>ToString</c>.</summary>
 /// <param name="known">The objects to show by their place in this list.</param>
 /// <param name="isInner">Whether to show private fields and exact types, without names, in place of what a caller sees.</param>
-internal sealed class Picture(Code code, IReadOnlyList<object> known, bool isInner)
+/// <param name="details">Gets what the text leaves out, since it may differ where the values mean the same.</param>
+internal sealed class Picture(Code code, IReadOnlyList<object> known, bool isInner, List<string>? details = null)
 {
     public const int MostItems = 500;
     private const int Deepest = 7;
     private const int Longest = 200_000;
 
     private static readonly Dictionary<Type, MemberInfo[]> Public = [];
+    private static readonly Dictionary<Type, FieldInfo[]> Declared = [];
 
     private readonly StringBuilder text = new();
     private readonly List<object> open = [];
+    private string member = "value";
 
     /// <summary>The fields and properties that a caller can read, if the type is one to look into.</summary>
     public static MemberInfo[] Members(Type type)
@@ -35,6 +38,12 @@ internal sealed class Picture(Code code, IReadOnlyList<object> known, bool isInn
             && (member is FieldInfo || member is PropertyInfo property && property.GetGetMethod() is { } getter && getter.GetParameters().Length == 0 && Il.CanBox(getter));
         return Public[type] = isOpen ? type.GetMembers(BindingFlags.Public | BindingFlags.Instance).Where(IsShown).DistinctBy(it => it.Name).OrderBy(it => it.Name, StringComparer.Ordinal).ToArray() : [];
     }
+
+    /// <summary>The instance fields that the project declares.</summary>
+    public static FieldInfo[] Fields(Type type) => Declared.TryGetValue(type, out var known) ? known
+        : Declared[type] = Subject.Closure([type], it => it.BaseType is { } parent && Il.IsOwn(parent) ? [parent] : []).SelectMany(it => it.GetFields(Il.Declared)).Where(it => !it.IsStatic)
+            // Those behind public members go by name, since they move when a property becomes automatic.
+            .OrderBy(field => Array.FindIndex(Members(type), it => it.Name.Equals(field.Name.TrimStart('<', '_').Replace("m_", "").Split('>')[0], StringComparison.OrdinalIgnoreCase))).ToArray();
 
     public static object? Read(MemberInfo member, object? owner) =>
         member is FieldInfo field ? field.GetValue(owner) : ((PropertyInfo)member).GetValue(owner, BindingFlags.DoNotWrapExceptions, null, null, null);
@@ -56,6 +65,11 @@ internal sealed class Picture(Code code, IReadOnlyList<object> known, bool isInn
 
     private void Write(object? value)
     {
+        if (value is not null && (isInner || details is not null) && Details.Of(value, code) is { } detail)
+        {
+            if (isInner) text.Append($"<{detail}>");
+            else details!.Add($"{member}={Code.Text(detail)}");
+        }
         if (value is null || Code.IsPlain(value.GetType()))
         {
             text.Append(value switch
@@ -63,7 +77,6 @@ internal sealed class Picture(Code code, IReadOnlyList<object> known, bool isInn
                 null => "null",
                 Enum when isInner => $"{value:D}",
                 decimal number when !isInner => code.Literal(number / 1.0000000000000000000000000000m),
-                DateTime { Kind: not DateTimeKind.Unspecified } moment when isInner => $"{moment.Ticks} {moment.Kind}",
                 _ => code.Literal(value),
             });
             return;
@@ -95,19 +108,22 @@ internal sealed class Picture(Code code, IReadOnlyList<object> known, bool isInn
                 Write(value switch { MemoryStream it => Convert.ToHexString(it.ToArray()), System.Xml.XmlNode it => it.OuterXml, _ => type.Name });
                 return;
             case DataSet or DataTable or DataRow or NameValueCollection:
-                Write(value switch { DataSet it => it.Tables, DataTable it => it.Rows, DataRow it => it.ItemArray, _ => ((NameValueCollection)value).AllKeys.Select(key => (key, ((NameValueCollection)value)[key])).ToList() });
+                Write(value switch { DataSet it => it.Tables, DataTable it => new { it.TableName, Columns = it.Columns.Cast<DataColumn>().Select(column => $"{column.DataType.Name} {column.ColumnName}").ToList(), it.Rows }, DataRow it => it.ItemArray, _ => ((NameValueCollection)value).AllKeys.Select(key => (key, ((NameValueCollection)value)[key])).ToList() });
                 return;
         }
         var name = type.Name.StartsWith('<') || type.Assembly.IsDynamic || isOwn && (isInner || !Code.CanSpell(type, isInside: true)) || value is IEnumerable && !isOwn && !isInner ? "" : Code.Bare(type);
         text.Append(IsLazy(value) ? isInner ? "lazy" : "" : name);
-        var members = isInner && isOwn ? Subject.Closure([type], it => it.BaseType is { } parent && Il.IsOwn(parent) ? [parent] : []).SelectMany(it => it.GetFields(Il.Declared)).Where(it => !it.IsStatic).ToArray() : Members(type);
+        var members = isInner && isOwn ? Fields(type) : Members(type);
         if (members.Length > 0 || value is not IEnumerable)
         {
-            Each("()", members, member =>
+            var outer = member;
+            Each("()", members, it =>
             {
-                text.Append(isInner ? "" : $"{member.Name}=");
-                Guarded(() => Write(Read(member, value)));
+                text.Append(isInner ? "" : $"{it.Name}=");
+                member = it.Name;
+                Guarded(() => Write(Read(it, value)));
             });
+            member = outer;
         }
         if (value is IEnumerable items && !(isInner && (isOwn || IsLazy(value)))) Each("[]", items.Cast<object?>().Take(value is ICollection ? Longest : MostItems), item => Write(item));
     }

@@ -115,6 +115,7 @@ internal sealed class Run
             try
             {
                 result = invocation.Run(receiver);
+                if (suffix != "" || Picture.IsLazy(result)) observer.Deferred();
                 if (suffix != "") result = Awaited(result, type);
                 invocation.WasLazy = Picture.IsLazy(result);
                 if (Picture.IsLazy(result) && Kinds.Sequence(type) is (var list, _) && Kinds.Is(list, typeof(List<>)))
@@ -152,6 +153,7 @@ internal sealed class Run
         var isScripted = Picture.IndexOf(builder.StandIns, error) >= 0;
         var isByRuntime = error is NullReferenceException or IndexOutOfRangeException or ArithmeticException or InvalidCastException or TypeInitializationException or ArrayTypeMismatchException;
         var isDeliberate = !isScripted && (Il.IsOwn(error.GetType()) || site?.Text.Contains($"throw new {error.GetType().Name}") == true
+            || site?.Text.Contains("Exception.ThrowIf") == true
             || !isByRuntime && error.TargetSite?.DeclaringType?.Assembly == bench.Subject.Assembly);
         (step.Throws, step.Variable) = (code.Type(error.GetType()), builder.Variable("error"));
         Look(() => observer.Threw(Transcript.Steps.Count, step, error, isDeliberate));

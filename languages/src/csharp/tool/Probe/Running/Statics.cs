@@ -34,6 +34,9 @@ internal sealed class Statics
 
     public List<FieldInfo> Fields { get; }
 
+    /// <summary>A picture of each field of the untraced types, as every case finds it.</summary>
+    public List<(FieldInfo Field, string Before)>? AtFirst { get; set; }
+
     /// <summary>The types whose initialiser fails or goes outside, with the reason.</summary>
     public Dictionary<Type, string> Failing { get; } = [];
     public Dictionary<Type, string> GoingOut { get; } = [];
