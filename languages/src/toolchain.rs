@@ -89,6 +89,10 @@ pub trait Toolchain: Sync {
     fn is_test_project(&self, _path: &str) -> bool {
         false
     }
+    /// The source that a line of a project file puts in the build, if that is all it does. Paths are from the root.
+    fn listed_source(&self, _project: &str, _line: &str) -> Option<String> {
+        None
+    }
     /// Runs these files alone, whatever the project has configured for its own suite.
     fn test_launch(&self, interpreter: &Path, framework: &str, paths: &[String]) -> Result<Launch, Failure>;
     /// Commands that stand for the chosen interpreter in `test_command`, each with the arguments that it implies.

@@ -9,7 +9,7 @@ use refactor_schemas::code::Remark;
 use refactor_schemas::jobs::{Counterexample, Judgement, TestRun, Verdict};
 
 use super::edit::Edit;
-use super::pair::Pair;
+use super::pair::{Pair, shown};
 use crate::inputs::Inputs;
 use crate::mutants::Hunt;
 use crate::probe::Trial;
@@ -131,14 +131,19 @@ impl Pair<'_> {
         let runs_at_import = |site: &usize| edit.sites[*site].at_import || evidence.runs(*site, edit) > 0;
         let import_changed = edit.changed.is_empty() || edit.changed.iter().any(runs_at_import);
         evidence.counterexample = self.broken_interface(&evidence.impossible, import_changed);
-        for (site, spot) in edit.blind_spots() {
+        for (site, spot) in edit.blind_spots(self.renamed) {
             evidence.doubt(&format!("Only one version has {spot}"), || {
                 format!(", at {}:{}. No run here would show that.", site.path, site.line)
             });
         }
         if let Some((old, new)) = self.retyped() {
             evidence.doubt("A declared type changed, which may matter to callers", || {
-                format!(": {} had ({}) and has ({}).", old.name(), old.types.join(", "), new.types.join(", "))
+                format!(": {} had ({}) and has ({}).", shown(old.name()), old.types.join(", "), new.types.join(", "))
+            });
+        }
+        if let Some(name) = self.constants_of_one().next() {
+            evidence.doubt("A name is a constant in only one version, which may matter to callers", || {
+                format!(": {name}.")
             });
         }
         let description = Description { sites: edit.sites.clone(), ..self.merged() };
@@ -224,7 +229,12 @@ impl Pair<'_> {
                         format!(":\n{}", spelt())
                     });
                 }
-                if old.facts != new.facts {
+                if hidden_difference(&old, &new).is_some() {
+                    evidence.doubt("The versions differ in a way that a caller may or may not notice", || {
+                        self.hidden_example(&proposal.case, search.inputs).unwrap_or_default()
+                    });
+                }
+                if unhidden(&old).ne(unhidden(&new)) {
                     evidence.doubt(
                         "A result, an argument or a module holds other values than before, which no input could look into",
                         || format!(":\n{}", spelt()),
@@ -331,6 +341,16 @@ impl Pair<'_> {
         Ok(())
     }
 
+    fn hidden_example(&self, case: &Case, inputs: &Inputs) -> Option<String> {
+        let shown = |case: &Case| {
+            let (old, new) = self.run_all(&[Trial::of(case, MOST_FUEL, Some(View::Strict))]).remove(0);
+            let is_behaviour = matches!(old.end, End::Finished | End::PassedOn | End::Crash { .. });
+            hidden_difference(&old, &new).filter(|_| is_behaviour && difference(&old, &new).is_none())
+        };
+        let small = inputs.shrink(case, |case| shown(case).is_some());
+        Some(format!(":\n{}\n{}", self.spelt(&small).ok()?, shown(&small)?))
+    }
+
     fn spelt(&self, case: &Case) -> Result<String, Failure> {
         self.old.with_probe(|probe| probe.ask(&Request::Spell { case }))
     }
@@ -402,6 +422,18 @@ fn is_respelt(old: &Ran, new: &Ran, label: &str, seams: &[Seam]) -> bool {
         own.map(|seam| &seam.subject).filter(|subject| !subject.is_empty()).collect()
     };
     gist(old).is_some() && gist(old) == gist(new) || !subjects(old, new).is_disjoint(&subjects(new, old))
+}
+
+fn unhidden(ran: &Ran) -> impl Iterator<Item = &Fact> {
+    ran.facts.iter().filter(|fact| !fact.label.starts_with(Fact::HIDDEN))
+}
+
+/// A private member may come, go or change its name, so a fact that only one version has is no difference.
+fn hidden_difference(old: &Ran, new: &Ran) -> Option<String> {
+    old.facts.iter().filter(|fact| fact.label.starts_with(Fact::HIDDEN)).find_map(|Fact { label, value, .. }| {
+        let after = new.facts.iter().find(|fact| fact.label == *label && fact.value != *value)?;
+        Some(format!("Before: {label}: {value:.300}\nAfter:  {label}: {:.300}", after.value))
+    })
 }
 
 /// The first fact that a caller could see and that differs: its label, and its old and new value.

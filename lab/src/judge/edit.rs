@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use refactor_languages::probing::{Description, Hits, Mutant, Site, SiteKind};
+use refactor_schemas::code::Renamed;
 use similar::{Algorithm, DiffTag};
 
 use super::compare::Evidence;
+use super::renames::is_respelling;
 
 pub struct Edit {
     /// The new version's sites, then the old one's.
@@ -49,7 +51,7 @@ impl Edit {
         };
         let inner: BTreeSet<_> = statements.iter().filter_map(|site| outer_of(&sites[*site])).collect();
         let exposed = statements.iter().copied().filter(|site| outer_of(&sites[*site]).is_none()).collect();
-        let mut indirect = indirect_names(&sites, &exposed, first_old, old);
+        let mut indirect = indirect_names(&sites, &exposed, old);
         indirect.extend(statements.iter().filter_map(|site| {
             let (outer, _) = outer_of(&sites[*site]).filter(|(outer, _)| !is_public(old, &sites[*site].path, outer))?;
             outer.rsplit('.').next().map(String::from)
@@ -164,13 +166,13 @@ impl Edit {
     }
 
     /// Each blind spot that only one version of the changed statements has, with its site.
-    pub fn blind_spots(&self) -> Vec<(&Site, &String)> {
+    pub fn blind_spots(&self, renamed: &[Renamed]) -> Vec<(&Site, &String)> {
         let spots =
             self.changed.iter().flat_map(|site| self.sites[*site].blind_spots.iter().map(move |spot| (*site, spot)));
         let (new, old): (Vec<_>, Vec<_>) = spots.partition(|(site, _)| *site < self.first_old);
-        let lacks = |side: &[(usize, &String)], spot: &String| side.iter().all(|(_, other)| *other != spot);
-        let odd =
-            new.iter().filter(|(_, spot)| lacks(&old, spot)).chain(old.iter().filter(|(_, spot)| lacks(&new, spot)));
+        let is_same = |old: &str, new: &str| old == new || !renamed.is_empty() && is_respelling(renamed, old, new);
+        let added = new.iter().filter(|(_, spot)| !old.iter().any(|(_, old)| is_same(old, spot)));
+        let odd = added.chain(old.iter().filter(|(_, spot)| !new.iter().any(|(_, new)| is_same(spot, new))));
         odd.map(|(site, spot)| (&self.sites[*site], *spot)).filter(|(site, _)| !site.in_main).collect()
     }
 
@@ -261,12 +263,13 @@ fn rebound<'s>(sites: &'s [Site], changed: &BTreeSet<usize>, first_old: usize) -
 
 /// A public function that behaves the same is the same to all its callers. No input shows that of a constant or a
 /// private function.
-fn indirect_names(sites: &[Site], changed: &BTreeSet<usize>, first_old: usize, old: &Description) -> BTreeSet<String> {
+fn indirect_names(sites: &[Site], changed: &BTreeSet<usize>, old: &Description) -> BTreeSet<String> {
     let is_public = |site: &Site| is_public(old, &site.path, &site.function);
     let names = |index: &usize| match &sites[*index] {
         site if site.in_main => Vec::new(),
         site if site.at_import => site.binds.iter().map(|name| name.trim_start_matches('.').to_owned()).collect(),
-        site if is_public(site) && (*index < first_old || site.kind != SiteKind::Function) => Vec::new(),
+        // A new heading may be an overload, which takes over calls from elsewhere.
+        site if is_public(site) && site.kind != SiteKind::Function => Vec::new(),
         site => site.function.rsplit('.').take(1).map(String::from).collect(),
     };
     changed.iter().flat_map(names).collect()

@@ -4,6 +4,7 @@ mod altered;
 mod compare;
 mod differences;
 mod edit;
+mod moves;
 mod overloads;
 mod pair;
 mod renames;
@@ -12,7 +13,7 @@ mod role;
 mod scope;
 mod tests;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::thread;
 use std::time::Instant;
@@ -43,6 +44,8 @@ struct Versions<'v> {
     old: Arc<Scratch>,
     new: Arc<Scratch>,
     sources: Vec<String>,
+    /// The new path of each source that got another name.
+    moved: BTreeMap<String, String>,
     renamed: &'v [Renamed],
     /// The paths of counterexamples that the person ruled out.
     impossible: Vec<String>,
@@ -93,11 +96,14 @@ impl Lab {
     ) -> Result<Versions<'v>, Failure> {
         let old = copy_with(&self.root, tests.files, |file| file.before.as_deref())?;
         let new = copy_with(&self.root, tests.files, |file| file.after.as_deref())?;
-        let sources = tests.with_role(Role::Source).map(|file| file.path.clone()).collect();
+        let sources: Vec<_> = tests.with_role(Role::Source).collect();
+        let moved = moves::among(&sources);
+        let sources = sources.iter().map(|file| file.path.clone()).filter(|path| moved.values().all(|it| it != path));
         Ok(Versions {
             old: Arc::new(old),
             new: Arc::new(new),
-            sources,
+            sources: sources.collect(),
+            moved,
             renamed,
             impossible: impossible.to_vec(),
             are_intended: false,
@@ -159,7 +165,9 @@ impl Lab {
         let language: &'static dyn Language = neighbours::language(path)?;
         let examples = neighbours::tests_of(versions.old.project(), path);
         let bench = |scratch: &Arc<Scratch>, jobs: usize| {
-            let traced: Vec<_> = traced.iter().filter(|path| scratch.project().join(path).exists()).cloned().collect();
+            let traced: Vec<_> =
+                traced.iter().filter_map(|path| versions.path_in(scratch, path)).map(String::from).collect();
+            let path = versions.path_in(scratch, path).unwrap_or(path);
             self.bench(
                 scratch,
                 &Subject { language, path, traced: &traced, examples: &examples, deadline: versions.deadline },
@@ -172,7 +180,10 @@ impl Lab {
             (old.join().expect("opening a bench does not panic"), new)
         });
         match (old, new) {
-            (Ok(old), Ok(new)) => return Ok(Some(Pair::new(old, new, versions.renamed))),
+            (Ok(mut old), Ok(new)) => {
+                moves::follow(&versions.moved, &mut old.description);
+                return Ok(Some(Pair::new(old, new, versions.renamed)));
+            }
             (Err(failure), _) | (_, Err(failure)) if failure.exit != Exit::Unproven => return Err(failure),
             (Err(failure), _) => evidence.doubts.push(format!("Before the change, {}", failure.cause)),
             (_, Err(failure)) if is_beyond_the_probe(&failure) => {
@@ -214,7 +225,7 @@ impl Versions<'_> {
             let word = language.probing().import_word(path);
             let uses_it =
                 |other: &String| other != *path && neighbours::has_word(&text_in(self.new.project(), other), word);
-            if !self.sources.iter().any(uses_it) {
+            if !self.sources.iter().chain(self.moved.values()).any(uses_it) {
                 evidence.doubts.push(format!("{path} is new, and no changed code uses it."));
             }
         }
@@ -235,7 +246,12 @@ impl Versions<'_> {
     }
 
     fn has_both(&self, path: &str) -> bool {
-        [&self.old, &self.new].iter().all(|scratch| scratch.project().join(path).exists())
+        [&self.old, &self.new].iter().all(|scratch| self.path_in(scratch, path).is_some())
+    }
+
+    fn path_in<'p>(&'p self, version: &Scratch, path: &'p str) -> Option<&'p str> {
+        let paths = [Some(path), self.moved.get(path).map(String::as_str)];
+        paths.into_iter().flatten().find(|path| version.project().join(path).exists())
     }
 
     /// Unchanged files that use a name whose meaning no comparison so far has settled.
@@ -243,7 +259,8 @@ impl Versions<'_> {
         let names = edit.map(|edit| edit.unsettled_names(evidence)).unwrap_or_default();
         let is_user = |(path, text): &(String, String)| {
             let is_code = language_of(path).is_some_and(|language| !language.is_test(path));
-            is_code && !self.sources.contains(path) && names.iter().any(|name| neighbours::has_word(text, name))
+            let is_changed = self.sources.contains(path) || self.moved.values().any(|it| it == path);
+            is_code && !is_changed && names.iter().any(|name| neighbours::has_word(text, name))
         };
         let mentions =
             self.sources.iter().filter(|_| !names.is_empty()).flat_map(|path| {

@@ -14,7 +14,7 @@ use crate::probe::Trial;
 pub struct Pair<'p> {
     pub old: Bench,
     pub new: Bench,
-    renamed: &'p [Renamed],
+    pub renamed: &'p [Renamed],
     /// The members that only the new version has.
     added: Vec<String>,
     /// The new id and parameter names of each old entry that is still there.
@@ -100,8 +100,9 @@ impl<'p> Pair<'p> {
     /// Those whose code is among `set_aside` are passed over.
     pub fn broken_interface(&self, set_aside: &[String], import_changed: bool) -> Option<Counterexample> {
         let (old, new) = (&self.old.description, &self.new.description);
-        let shown = |code: &str| code.replacen(':', ".", 1);
-        let is_open = |code: &str| !set_aside.contains(&shown(code));
+        let turned: Vec<_> = self.constants_of_one().collect();
+        let is_turned = |code: &str| turned.iter().any(|name| code == *name || code.ends_with(&format!(":{name}()")));
+        let is_open = |code: &str| !set_aside.contains(&shown(code)) && !is_turned(code);
         let broken = |code: &str, before: String, after: String| Counterexample {
             path: String::new(),
             code: shown(code),
@@ -140,6 +141,13 @@ impl<'p> Pair<'p> {
                 None => Some(broken(name, format!("is {}", before.value), "is gone".into())),
             }
         })
+    }
+
+    /// Public names that are members in one version, and have a value when compiled in the other.
+    pub fn constants_of_one(&self) -> impl Iterator<Item = &String> {
+        let (old, new) = (&self.old.description.names, &self.new.description.names);
+        let own = old.iter().filter(|(_, before)| !before.incidental);
+        own.filter(|(name, before)| new.get(*name).is_some_and(|it| it.is_member != before.is_member)).map(|it| it.0)
     }
 
     /// An entry whose declared types changed, which no run shows but a caller's compiler may.
@@ -234,6 +242,11 @@ impl<'p> Pair<'p> {
             runs.map(|(old, new)| renames::reconciled(self.renamed, &self.added, old, new)).collect()
         })
     }
+}
+
+/// An id as code. Its module may be empty.
+pub fn shown(id: &str) -> String {
+    id.trim_start_matches(':').replacen(':', ".", 1)
 }
 
 fn last_name(dotted: &str) -> &str {

@@ -67,12 +67,24 @@ pub fn of_each(root: &Path, files: &[Altered], pinned: &[String]) -> Vec<Role> {
             if is_used { Role::Source } else { Role::Test }
         }
         _ if is_test(&file.path) => Role::Test,
+        _ if only_lists_sources(file, files) => Role::Document,
         _ if is_prose(&file.path) && !readers.iter().any(|(is_code, text)| may_read(*is_code, text, &file.path)) => {
             Role::Document
         }
         _ => Role::Data,
     };
     files.iter().map(role).collect()
+}
+
+/// Whether all that changed in a project file is that it names the sources that came, and not those that went.
+fn only_lists_sources(project: &Altered, files: &[Altered]) -> bool {
+    let rest = |side: &Option<Vec<u8>>, is_only_here: fn(&Altered) -> bool| -> Vec<String> {
+        let lists = |line: &str| LANGUAGES.iter().find_map(|it| it.toolchain().listed_source(&project.path, line));
+        let is_due = |path: String| files.iter().any(|file| file.path == path && is_only_here(file));
+        text(side).split('\n').filter(|line| !lists(line).is_some_and(is_due)).map(String::from).collect()
+    };
+    text(&project.before) != text(&project.after)
+        && rest(&project.before, |file| file.after.is_none()) == rest(&project.after, |file| file.before.is_none())
 }
 
 pub fn is_test(path: &str) -> bool {

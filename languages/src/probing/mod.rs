@@ -140,6 +140,11 @@ pub struct Fact {
     pub notable: bool,
 }
 
+impl Fact {
+    /// How a label starts if the fact is not notable, is worded for a person, and counts only where both versions have it.
+    pub const HIDDEN: &str = "hidden ";
+}
+
 #[derive(Debug, Serialize)]
 pub struct Chosen<'a> {
     pub case: &'a Case,

@@ -63,3 +63,75 @@ public static class Stock
         project.run("check --before ../old", exit).says(words);
     }
 }
+
+const PROJECT: &str = r#"<Project ToolsVersion="12.0">
+<ItemGroup>
+<Compile Include="Till.cs" />
+<Compile Include="Report.cs" />
+</ItemGroup>
+</Project>"#;
+const REPORT: &str = "public static class Report { public static string Line(int n) { return Till.Show(n); } }";
+const TILL: &str = r#"using System; using System.Collections.Generic; using System.Threading.Tasks; using Missing;
+public interface IBank { Task Save(); void Pay(decimal sum); }
+public class Till
+{
+    private string name;
+    private readonly List<int> coins;
+    private int sales;
+    public Till(List<int> given) { coins = given == null ? null : new List<int>(given); }
+    public string Name { get { return name; } set { name = value; } }
+    public int Sell() { return ++sales; }
+    public Till Copy() { return new Till(null) { Name = Name }; }
+    public async Task Close(IBank bank) { await bank.Save(); }
+    public void Charge(IBank bank, decimal sum) { bank.Pay(sum * 1.10m); }
+    public static string Show(object value) { return "?"; }
+    public static string Code(int n) { return "n" + n; }
+    public static string Day(DateTime day) { return day.ToShortDateString(); }
+    public static IEnumerable<int> Slots(int n) { if (n < 0) throw new ArgumentException("n"); yield return n; }
+    public static bool IsBoss(string role) { return role != null && role.ToLower() == "boss"; }
+    private static int Half(int n) { return n / 2; }
+    public static int Two() { return Half(4); }
+    public static void Print(int n) { Printer.Feed(Half(n)); }
+}"#;
+
+/// The edits apply to the names of files too.
+#[test]
+fn a_verdict_sees_what_results_do_not_show() {
+    let tidied = [
+        ("private string name;", ""),
+        ("{ get { return name; } set { name = value; } }", "{ get; set; }"),
+        ("Till.cs", "CashTill.cs"),
+    ];
+    let unseen = [
+        ("await bank", "bank"),
+        ("1.10m", "1.1m"),
+        ("ToShortDateString()", "ToString(\"MM/dd/yyyy\")"),
+        ("n / 2", "n >> 1"),
+        ("++sales", "Math.Clamp(++sales, int.MinValue, int.MaxValue)"),
+        ("\"n\" + n", "n switch { _ => \"n\" + n }"),
+        ("Report.cs\"", "Gone.cs\""),
+    ];
+    let doubts =
+        ["not awaited", "scale 2", "MM/dd/yyyy", "Printer.Feed(Half(n))", "`Clamp`", "C# 8", "Shop.csproj changed"];
+    let overload = ("return \"n\" + n; }", "return Show(n); } public static string Show(int n) { return \"n\" + n; }");
+    let eager = ("yield return n; }", "return One(n); } static IEnumerable<int> One(int n) { yield return n; }");
+    let changes: [(&[_], _, &[_]); _] = [
+        (&tidied, 0, &["same"]),
+        (&unseen, 3, &doubts),
+        (&[("new List<int>(given)", "given")], 3, &["references to arguments"]),
+        (&[overload], 1, &["Report.Line("]),
+        (&[eager], 1, &["once its result is read"]),
+        (&[(".ToLower()", "")], 1, &["Till.IsBoss("]),
+    ];
+    let old = [("Shop.csproj", PROJECT), ("Report.cs", REPORT), ("Till.cs", TILL)];
+    for (edits, exit, words) in changes {
+        let Some(project) = Project::with_dotnet(&[]) else { return };
+        let edited = |text: &str| edits.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
+        for (path, text) in old {
+            project.write(&format!("../old/{path}"), text);
+            project.write(&edited(path), &edited(text));
+        }
+        let result = project.run("check --before ../old --jobs 1", exit);
+        words.iter().for_each(|words| result.says(words));
+    }
+}

@@ -79,6 +79,12 @@ impl Toolchain for CSharp {
         path.strip_suffix(".csproj").is_some_and(|name| name.ends_with("Tests") || name.ends_with("Test"))
     }
 
+    fn listed_source(&self, project: &str, line: &str) -> Option<String> {
+        let name = line.trim().strip_prefix("<Compile Include=\"")?.strip_suffix("/>")?.trim_end().strip_suffix('"')?;
+        let folder = &project[..project.rfind('/').map_or(0, |slash| slash + 1)];
+        project.ends_with(".csproj").then(|| format!("{folder}{}", name.replace('\\', "/")))
+    }
+
     /// The runner tells the framework from the files.
     fn test_launch(&self, interpreter: &Path, _framework: &str, paths: &[String]) -> Result<Launch, Failure> {
         let mut launch = tool::launch(interpreter, "test");
