@@ -77,14 +77,18 @@ impl Writer<'_> {
     fn plan(&self, name: &str) -> Result<Plan, Remark> {
         let (file, facts, layout, passing) = (self.file, self.facts, self.layout, &self.passing);
         let passed = |mode, r#type, name| layout.write(Code::Passed { mode, r#type, name });
-        let handed = passing.hands_value_out(facts).then(|| passed(Mode::Out, facts.returns.as_deref(), &self.spare));
-        let list = |is_typed: fn(&Variable) -> bool| -> Vec<String> {
-            let own = passing.parameters.iter();
-            let own = own.map(|(it, mode)| passed(*mode, it.r#type.as_deref().filter(|_| is_typed(it)), &it.name));
-            own.chain(handed.clone()).collect()
-        };
-        let (parameters, arguments) = (list(|_| true), list(|it| it.is_inner));
-        let call = self.call(&layout.callee(&facts.home, name, &parameters), &arguments);
+        let own = passing.parameters.iter().map(|(it, mode)| (*mode, &it.r#type, &it.name, it.is_inner));
+        let handed = passing.hands_value_out(facts).then_some((Mode::Out, &facts.returns, &self.spare, true));
+        let (mut parameters, mut arguments, mut call) = (Vec::new(), Vec::new(), Vec::new());
+        for (mode, r#type, name, is_new) in own.chain(handed) {
+            let r#type = r#type.as_deref();
+            parameters.push(passed(mode, r#type, name));
+            arguments.push(passed(mode, r#type.filter(|_| is_new && facts.declares_in_calls), name));
+            if is_new && !facts.declares_in_calls {
+                call.push(layout.write(Code::Declare { r#type, name, value: None }));
+            }
+        }
+        call.extend(self.call(&layout.callee(&facts.home, name, &parameters), &arguments));
         if facts.is_embedded && (call.len() > 1 || !matches!(passing.signal, Signal::Needless | Signal::Always(_))) {
             return Err(self.region.first().remark("several statements would stand here, so give this one a block"));
         }

@@ -45,6 +45,8 @@ fn fault(hazard: Hazard) -> &'static str {
         Hazard::Context => "would behave otherwise in a function of its own",
         Hazard::Tied => "is needed both inside and outside these lines, and cannot be passed",
         Hazard::Untyped => "has a type that is missing or has no name, so it cannot be declared",
+        Hazard::ReadOnly => "is read-only, so no other method can set it",
+        Hazard::Contained => "is part of a container that may build this class, and would fill the new parameter",
         Hazard::NoDependency => "is no static call or value, and builds no object, so it is no hidden dependency",
         Hazard::Translated => "may be read as an expression tree instead of being run",
         Hazard::FixedSignature => "has parameters that something else decides, so it cannot take another",

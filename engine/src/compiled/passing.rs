@@ -83,6 +83,9 @@ impl<'a> Passing<'a> {
         if mode.is_some_and(|it| it != Mode::Value) && (facts.waits || facts.yields) {
             return Err("would have to be passed by reference, and a function that can be suspended takes nothing so");
         }
+        if mode.is_some_and(|it| it != Mode::Value) && variable.is_captured {
+            return Err("would have to be passed by reference, and an inner function cannot use it then");
+        }
         if (is_result || mode == Some(Mode::Out)) && !variable.is_set_after && facts.reaches_end {
             return Err("is set only on some ways through these lines");
         }

@@ -51,6 +51,8 @@ pub struct Statements {
     pub ends_like: Option<Way>,
     /// Whether they stand where only one statement can.
     pub is_embedded: bool,
+    /// Whether the project declares variables among the arguments of calls, which older compilers do not allow.
+    pub declares_in_calls: bool,
     pub waits: bool,
     pub yields: bool,
     /// What the function returns, or yields, once waited for. None if nothing, and empty if it has no name.
@@ -89,6 +91,8 @@ pub struct Variable {
     pub is_watched: bool,
     /// Whether a function inside the statements keeps it, and would miss what is stored in it elsewhere.
     pub is_kept: bool,
+    /// Whether a function inside the statements mentions it at all.
+    pub is_captured: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]

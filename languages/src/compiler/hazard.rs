@@ -41,6 +41,7 @@ pub enum Hazard {
     Context,
     Tied,
     Untyped,
+    ReadOnly,
 
     NoDependency,
     Translated,
@@ -48,6 +49,7 @@ pub enum Hazard {
     Delegated,
     Intricate,
     Reordered,
+    Contained,
     NoCollaborator,
     Concrete,
 }

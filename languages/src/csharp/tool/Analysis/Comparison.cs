@@ -40,7 +40,9 @@ internal sealed class Comparison(Snapshot before, Dictionary<string, Edits> edit
         var names = edits.Keys.SelectMany(ChangedMembers).Distinct().ToList();
         var users = names.SelectMany(before.Mentioning).ToList();
         var paths = edits.Keys.Union(users.Select(tree => tree.FilePath)).ToList();
-        return edits.Keys.SelectMany(SwitchedOff).Concat(paths.SelectMany(Rebound)).Concat(paths.SelectMany(NewErrors));
+        var generated = edits.Keys.Select(before.Tree).Where(Symbols.IsGenerated)
+            .Select(tree => Finding.At(tree, Of(tree.FilePath).All[^1].Span.Start, Hazard.Generated, System.IO.Path.GetFileName(tree.FilePath)));
+        return generated.Concat(edits.Keys.SelectMany(SwitchedOff)).Concat(edits.Keys.SelectMany(Misnamed)).Concat(paths.SelectMany(Rebound)).Concat(paths.SelectMany(NewErrors));
     }
 
     private Edits Of(string path) => edits.GetValueOrDefault(path, None);
@@ -68,6 +70,16 @@ internal sealed class Comparison(Snapshot before, Dictionary<string, Edits> edit
         var known = old.Identifiers().Select(it => it.ValueText);
         return now.Identifiers().Where(it => it.Parent is not SimpleNameSyntax).Select(it => it.ValueText).Except(known).SelectMany(old.Inactive);
     }
+
+    /// <summary>A name in the place of a literal must mean the constant, and not what the language supplies, such as a setter's value.</summary>
+    private IEnumerable<Finding> Misnamed(string path) =>
+        from edit in Of(path).All
+        where !edit.Span.IsEmpty && SyntaxFacts.IsValidIdentifier(edit.Text.Trim())
+        let old = before.Tree(path).GetRoot().FindToken(edit.Span.End - 1)
+        where old.Parent is LiteralExpressionSyntax
+        let now = after.Tree(path).GetRoot().FindToken(Of(path).Moved(edit.Span.End) - 1 ?? 0)
+        where now.ValueText == edit.Text.Trim() && after.Meanings(now).Any(it => it is not IFieldSymbol)
+        select Finding.At(old, Hazard.Taken) with { Text = now.ValueText };
 
     private IEnumerable<Finding> NewErrors(string path)
     {
@@ -129,6 +141,8 @@ internal sealed class Comparison(Snapshot before, Dictionary<string, Edits> edit
         // A constructor that was implied may have been written out.
         if (old is IMethodSymbol { MethodKind: MethodKind.Constructor, IsImplicitlyDeclared: true })
             return now is IMethodSymbol { MethodKind: MethodKind.Constructor } && Alike(old.ContainingType, now.ContainingType);
+        if (old.ContainingType is { IsAnonymousType: true } or { IsTupleType: true })
+            return old.Name == now.Name && old.Kind == now.Kind;
         if (old is not INamespaceSymbol && old.Locations is [{ SourceTree: { } tree } place, ..] && Of(tree.FilePath).Moved(place.SourceSpan.Start) is { } moved)
             return old.Kind == now.Kind && now.Locations.Any(it => it.SourceTree?.FilePath == tree.FilePath && it.SourceSpan.Start == moved);
         return old.Name == now.Name && old switch
@@ -136,7 +150,6 @@ internal sealed class Comparison(Snapshot before, Dictionary<string, Edits> edit
             ILocalSymbol or IParameterSymbol when old.IsOurs() => now is ILocalSymbol or IParameterSymbol && Described(old.TypeOf()) == Described(now.TypeOf()),
             _ when old.Kind != now.Kind => false,
             IDiscardSymbol => true,
-            _ when old.ContainingType is { IsAnonymousType: true } or { IsTupleType: true } => true,
             _ => old.ToDisplayString() == now.ToDisplayString(),
         };
     }

@@ -40,7 +40,7 @@ internal sealed class Conditions(Snapshot snapshot, SyntaxTree tree, TextSpan sp
         {
             SyntaxKind.EqualsExpression or SyntaxKind.NotEqualsExpression => types.All(HasOneEquality),
             SyntaxKind.LessThanExpression or SyntaxKind.LessThanOrEqualExpression
-                or SyntaxKind.GreaterThanExpression or SyntaxKind.GreaterThanOrEqualExpression => types.All(IsInOneOrder),
+                or SyntaxKind.GreaterThanExpression or SyntaxKind.GreaterThanOrEqualExpression => types.All(IsInOneOrder) && !model.IsGuessed(comparison),
             _ => false,
         };
     }

@@ -46,13 +46,14 @@ internal sealed class Dependency
             Takes = takes,
             Gives = gives,
             Optional = gives is null || code.Parent is ExpressionStatementSyntax || type is null ? null
-                : type.IsSurelyClass() ? gives.TrimEnd('?') + mark
+                // A missing type that is only handed on may be an enum, whatever it is called.
+                : type.IsSurelyClass() && (type is not IErrorTypeSymbol || code is ObjectCreationExpressionSyntax || type.Name is ['I', >= 'A' and <= 'Z', ..]) ? gives.TrimEnd('?') + mark
                 : type.IsValueType && type is not IErrorTypeSymbol && !type.IsRefLikeType ? gives.TrimEnd('?') + "?"
                 : null,
             Function = model.Standard("System", gives is null ? "Action" : "Func", code.SpanStart) + (parts.Count > 0 ? $"<{string.Join(", ", parts)}>" : "") + mark,
             Variables = isPlain ? variables : null,
             IsRepeated = IsRepeated(),
-            StandsApart = code.Parent is EqualsValueClauseSyntax or ArgumentSyntax or ReturnStatementSyntax or ParenthesizedExpressionSyntax or ArrowExpressionClauseSyntax
+            StandsApart = code.Parent is EqualsValueClauseSyntax or ArgumentSyntax or ReturnStatementSyntax or ParenthesizedExpressionSyntax or ArrowExpressionClauseSyntax or InitializerExpressionSyntax
                 || code.Parent is AssignmentExpressionSyntax store && store.Right == code,
             OwnLocal = OwnLocal(name, type),
             Receiver = receiver.Facts(),
@@ -118,6 +119,8 @@ internal sealed class Dependency
     {
         if (MayBeTranslated(model, code))
             yield return Finding.At(code, Hazard.Translated);
+        if (code is InvocationExpressionSyntax && model.IsGuessed(code))
+            yield return Finding.At(code, Hazard.Untyped);
         var symbol = model.GetSymbolInfo(code).Symbol;
         if (symbol is IMethodSymbol { RefKind: not RefKind.None } or IPropertySymbol { RefKind: not RefKind.None }
             || symbol is IFieldSymbol && (Mentions.ChangesInPlace(model, code, type) || IsPassedInPlace())
@@ -132,6 +135,9 @@ internal sealed class Dependency
     /// <summary>A delegate takes each of its arguments by value and in its place.</summary>
     private IEnumerable<Finding> AsFunction()
     {
+        // A choice between two values is no statement.
+        if (code is ObjectCreationExpressionSyntax { Parent: ExpressionStatementSyntax })
+            yield return Finding.At(code, Hazard.Intricate);
         if (code is InvocationExpressionSyntax { ArgumentList.Arguments: var given } && called is not null
             && (given.Count != called.Parameters.Length || given.Any(it => it.NameColon is not null)
                 || called.Parameters.Any(it => it.RefKind != RefKind.None || it.IsParams)))

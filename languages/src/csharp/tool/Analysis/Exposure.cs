@@ -31,6 +31,7 @@ internal sealed class Exposure
                 }
             }
         }
+        snapshot.Markup.ForEach(Visit);
     }
 
     /// <summary>Where an object of the type is handed over, or the type itself.</summary>
@@ -39,10 +40,36 @@ internal sealed class Exposure
     /// <summary>Where a serialiser or binder may be told to make objects of the type.</summary>
     public Finding? Building(INamedTypeSymbol type) => built.GetValueOrDefault(type.OriginalDefinition);
 
+    /// <summary>Markup has the classes that it names, and whatever it gets from them.</summary>
+    private void Visit(Markup file)
+    {
+        foreach (var type in snapshot.Types)
+        {
+            var isNamed = file.Names(type);
+            if (isNamed)
+                Expose(type, file.At(type.Name, Hazard.Exposed));
+            if (isNamed && !file.IsView)
+                Expose(type, file.At(type.Name, Hazard.Exposed), built);
+            var reached = isNamed ? type.Lineage().SelectMany(it => it.GetMembers()) : type.GetMembers().Where(it => file.IsView && it is IMethodSymbol { IsExtensionMethod: true });
+            foreach (var member in reached.Where(it => it.DeclaredAccessibility != Accessibility.Private && file.Has(it.Name) && Relatives(it.TypeOf()).Any()))
+                Expose(member.TypeOf(), file.At(member.Name, Hazard.Exposed));
+        }
+    }
+
     private void Visit(SemanticModel model, ExpressionSyntax node)
     {
         if (node is TypeOfExpressionSyntax of)
             Inspect(model.GetTypeInfo(of.Type).Type, of);
+        // A missing library has all that a function takes and gives, once it has the function.
+        if (node is AnonymousFunctionExpressionSyntax or IdentifierNameSyntax or MemberAccessExpressionSyntax && model.GoesToUnknown(node))
+        {
+            var written = (node as ParenthesizedLambdaExpressionSyntax)?.ParameterList.Parameters.Select(it => it.Type).OfType<ExpressionSyntax>() ?? [];
+            var types = node is AnonymousFunctionExpressionSyntax function
+                ? Guesses.Results(function).Concat(written).Select(it => model.GetTypeInfo(it).Type)
+                : snapshot.Meanings(node).OfType<IMethodSymbol>().SelectMany(it => it.Parameters.Select(parameter => parameter.Type).Append(it.ReturnType));
+            foreach (var type in types)
+                Expose(type, Finding.At(node, Hazard.Exposed));
+        }
         if (node is SimpleNameSyntax name)
         {
             var symbol = model.GetSymbolInfo(name).Symbol;
@@ -69,6 +96,9 @@ internal sealed class Exposure
         bool Forgets(ITypeSymbol? type) => type is not null && !type.Parts().Any(Symbols.IsOurs) && (type.IsReferenceType || type is IErrorTypeSymbol)
             && type.SpecialType != SpecialType.System_IDisposable;
         bool IsUnknown(SyntaxNode other) => model.GetSymbolInfo(other).Symbol is null;
+        bool IsUntyped(SyntaxNode? outer) => outer is not null && model.GetTypeInfo(outer).Type?.Parts().Any(it => it is IErrorTypeSymbol) == true;
+        bool Takes(SimpleNameSyntax member) => IsUnknown(member) || Shows(model, member)
+            || model.GetSymbolInfo(member).Symbol is IMethodSymbol { ReducedFrom: not null } extension && Forgets(extension.ReceiverType);
         return node.Parent switch
         {
             BinaryExpressionSyntax it when it.Kind() is SyntaxKind.EqualsExpression or SyntaxKind.NotEqualsExpression => false,
@@ -81,11 +111,13 @@ internal sealed class Exposure
                 node.Parent.DescendantNodes().OfType<DeclarationPatternSyntax>().Any(it => Forgets(model.GetTypeInfo(it.Type).Type)),
             MemberAccessExpressionSyntax { Name: GenericNameSyntax { Identifier.ValueText: "Cast" or "OfType" } cast } access when access.Expression == node =>
                 Forgets(model.GetTypeInfo(cast.TypeArgumentList.Arguments[0]).Type),
-            MemberAccessExpressionSyntax access when access.Expression == node => IsUnknown(access) || Shows(model, access.Name),
-            ConditionalAccessExpressionSyntax access when access.Expression == node => access.WhenNotNull.GetFirstToken().GetNextToken().Parent is SimpleNameSyntax it && Shows(model, it),
+            MemberAccessExpressionSyntax access when access.Expression == node => Takes(access.Name),
+            ConditionalAccessExpressionSyntax access when access.Expression == node => access.WhenNotNull.GetFirstToken().GetNextToken().Parent is SimpleNameSyntax it && Takes(it),
             ArgumentSyntax { Parent.Parent: { } call } when call is not TupleExpressionSyntax && !call.IsNameOf() && IsUnknown(call) => true,
             ArgumentSyntax { Parent.Parent: InvocationExpressionSyntax call } when call.Expression.GetLastToken().ValueText is "HasFlag" or "Equals" or "ReferenceEquals" => false,
             AssignmentExpressionSyntax it when it.Right == node => model.GetTypeInfo(it.Left).Type is var target && (target is null || Forgets(target)),
+            SelectOrGroupClauseSyntax or InitializerExpressionSyntax when IsUntyped(node.Parent.Ancestors().FirstOrDefault(it => it is ExpressionSyntax and not InitializerExpressionSyntax)) => true,
+            ConditionalExpressionSyntax or BinaryExpressionSyntax { RawKind: (int)SyntaxKind.CoalesceExpression } when node.Parent.ChildNodes().TakeLast(2).Any(IsUntyped) => true,
             _ => Forgets(wanted),
         };
     }

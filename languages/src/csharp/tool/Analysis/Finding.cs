@@ -8,8 +8,8 @@ internal enum Hazard
 {
     Error, Rebound, Taken, Inactive, Unresolved, Generated,
     Foreign, Unnameable, Spelt, NamesMember, Quoted, Reflected, Exposed, Inherited, Conventional, Marked,
-    NoStatements, Unreachable, NoHome, Directive, Scoped, Context, Tied, Untyped,
-    NoDependency, Translated, FixedSignature, Delegated, Intricate, Reordered, NoCollaborator, Concrete,
+    NoStatements, Unreachable, NoHome, Directive, Scoped, Context, Tied, Untyped, ReadOnly,
+    NoDependency, Translated, FixedSignature, Delegated, Intricate, Reordered, Contained, NoCollaborator, Concrete,
 }
 
 internal sealed record Finding(string Path, int Line, Hazard Hazard, string Text)

@@ -57,12 +57,14 @@ internal sealed class Home
         // Only in a constructor is a read-only field changed in place, and not as a copy.
         var copied = nodes.OfType<IdentifierNameSyntax>().Where(it => Member is ConstructorDeclarationSyntax
             && model.GetSymbolInfo(it).Symbol is IFieldSymbol { IsReadOnly: true } field && Mentions.ChangesInPlace(model, it.Access(), field.Type));
+        // The compiler does not object to this where the type is missing.
+        var frozen = nodes.OfType<IdentifierNameSyntax>().Where(it => Mentions.IsStoredInto(it.Access()) && it.Parent?.Parent is not InitializerExpressionSyntax
+            && snapshot.Meanings(it).FirstOrDefault() is IFieldSymbol { IsReadOnly: true } or IPropertySymbol { RefKind: RefKind.None, SetMethod: null or { IsInitOnly: true } });
         return Family.Clashes(snapshot, Type, name, near)
             .Concat(IsInSight(name) ? [Finding.At(first, Hazard.Taken) with { Text = name }] : [])
             .Concat(Type.Declarations().SelectMany(it => it.Inactive(name)))
-            .Concat(NameReaders.IsCalledByLanguage(name) || name.Contains('_') && Type.IsHosted() && name.Split('_')[0] is "Page" or "Application" or "Session"
-                ? [Finding.At(first, Hazard.Conventional) with { Text = name }]
-                : [])
+            .Concat(NameReaders.WouldBeCalled(Type, name) ? [Finding.At(first, Hazard.Conventional) with { Text = name }] : [])
+            .Concat(frozen.Select(it => Finding.At(it, Hazard.ReadOnly)))
             .Concat(overflow.Select(it => Finding.At(it, Hazard.Context)))
             .Concat(model.AskingForCaller(nodes).Concat(copied).Select(it => Finding.At(it, Hazard.Context)))
             .Concat(nodes.Where(it => it is StackAllocArrayCreationExpressionSyntax or ImplicitStackAllocArrayCreationExpressionSyntax).Select(it => Finding.At(it, Hazard.Context)));
@@ -78,8 +80,9 @@ internal sealed class Home
         if (name.Access() != name || isLabel || SyntaxFacts.IsInTypeOnlyContext(name) || name.Parent.IsNameOf())
             return false;
         var meanings = snapshot.Meanings(name);
-        // Whatever a missing base class has, only an object is sure to reach it.
-        var mayBeInherited = Type.HasMissingBase() && (meanings.Count == 0 || model.GetSymbolInfo(name).Symbol is null
+        // Whatever a missing base class or a generated part has, only an object is sure to reach it.
+        var isPartial = Member.Parent is TypeDeclarationSyntax part && part.Modifiers.Any(SyntaxKind.PartialKeyword);
+        var mayBeInherited = isPartial && meanings.Count == 0 || Type.HasMissingBase() && (meanings.Count == 0 || model.GetSymbolInfo(name).Symbol is null
             || meanings[0] is INamespaceOrTypeSymbol && name.Parent is MemberAccessExpressionSyntax access && snapshot.Meanings(access).Count == 0);
         return mayBeInherited || meanings.Any(meaning => meaning switch
         {

@@ -7,7 +7,7 @@ using Microsoft.CodeAnalysis.CSharp.Syntax;
 namespace Refactor.Analysis;
 
 /// <summary>Something that a member declares in its own code, with every use of it. It goes by syntax, which errors do not blur.</summary>
-internal sealed record Mentions(ISymbol Symbol, List<IdentifierNameSyntax> All)
+internal sealed record Mentions(ISymbol Symbol, List<IdentifierNameSyntax> All, bool IsOfClass)
 {
     public int Start => Key(Symbol).Start;
 
@@ -20,7 +20,9 @@ internal sealed record Mentions(ISymbol Symbol, List<IdentifierNameSyntax> All)
         where member.Span.Contains(Key(symbol).Start)
         group (name, symbol) by Key(symbol) into uses
         orderby uses.Key.Start
-        select new Mentions(uses.First().symbol, uses.Select(it => it.name).ToList())).ToList();
+        let variable = uses.First().symbol
+        let all = uses.Select(it => it.name).ToList()
+        select new Mentions(variable, all, variable.TypeOf() is IErrorTypeSymbol type && ShowsClass(snapshot, type, variable, all))).ToList();
 
     /// <summary>The function, or the part of a query, that has to be called for the code to run.</summary>
     public static SyntaxNode? FunctionOf(SyntaxNode node) => node.Ancestors().FirstOrDefault(it =>
@@ -81,15 +83,22 @@ internal sealed record Mentions(ISymbol Symbol, List<IdentifierNameSyntax> All)
     /// <summary>A lambda that fits no overload is bound several times, each with symbols of its own.</summary>
     public bool IsAmong(IEnumerable<ISymbol> symbols) => symbols.Any(it => Key(it) == Key(Symbol));
 
-    public bool Changes(SemanticModel model, IdentifierNameSyntax use) => IsStoredInto(use) || !IsEverNull && ChangesInPlace(model, use, Symbol.TypeOf());
+    public bool Changes(SemanticModel model, IdentifierNameSyntax use) => IsStoredInto(use) || !IsOfClass && ChangesInPlace(model, use, Symbol.TypeOf());
 
     public static bool Reads(ExpressionSyntax use) =>
         !(use.Parent is AssignmentExpressionSyntax store && store.IsKind(SyntaxKind.SimpleAssignmentExpression) && store.Left == use)
         && !(use.Parent is ArgumentSyntax argument && argument.RefKindKeyword.IsKind(SyntaxKind.OutKeyword));
 
-    /// <summary>That shows a missing type to be a class.</summary>
-    private bool IsEverNull => Symbol.TypeOf() is IErrorTypeSymbol && All.Any(use =>
-        use.Parent is BinaryExpressionSyntax or AssignmentExpressionSyntax && use.Parent.ChildNodes().Any(it => it.IsKind(SyntaxKind.NullLiteralExpression)));
+    /// <summary>Whether the code does with a missing type what could not be done with a struct.</summary>
+    private static bool ShowsClass(Snapshot snapshot, ITypeSymbol type, ISymbol variable, List<IdentifierNameSyntax> uses) =>
+        uses.Any(use => use.Parent is BinaryExpressionSyntax or AssignmentExpressionSyntax && use.Parent.ChildNodes().Any(it => it.IsKind(SyntaxKind.NullLiteralExpression))
+            || variable is ILocalSymbol { IsForEach: true, RefKind: RefKind.None } && use.Parent is MemberAccessExpressionSyntax part && IsStoredInto(part))
+        || type.Name is not ("" or "var") && snapshot.Named(type.Name).Any(token => (token.Parent as SimpleNameSyntax)?.Access() is { } written && written.Parent switch
+        {
+            BinaryExpressionSyntax it => it.IsKind(SyntaxKind.AsExpression) && it.Right == written,
+            VariableDeclarationSyntax it => it.Variables.Any(one => one.Initializer?.Value.IsKind(SyntaxKind.NullLiteralExpression) == true),
+            var other => other is BaseTypeSyntax { Parent.Parent: ClassDeclarationSyntax },
+        });
 
     private static (int Start, string Name) Key(ISymbol symbol) =>
         ((symbol.Locations.FirstOrDefault() ?? symbol.ContainingSymbol.Locations.FirstOrDefault())?.SourceSpan.Start ?? -1, symbol.Name);

@@ -14,8 +14,12 @@ internal sealed class NameReaders(Snapshot snapshot, ISymbol symbol)
     private bool IsPrivate => symbol.DeclaredAccessibility == Accessibility.Private;
 
     /// <summary>Names that statements and queries look for.</summary>
-    public static bool IsCalledByLanguage(string name) => name is "Main" or "GetEnumerator" or "GetAsyncEnumerator" or "MoveNext"
+    private static bool IsCalledByLanguage(string name) => name is "Main" or "GetEnumerator" or "GetAsyncEnumerator" or "MoveNext"
         or "Deconstruct" or "GetAwaiter" or "GetResult" or "GetPinnableReference" or "Finalize";
+
+    /// <summary>Whether a method of the class would be called just for having that name.</summary>
+    public static bool WouldBeCalled(INamedTypeSymbol type, string name) => IsCalledByLanguage(name) || name.StartsWith("ShouldSerialize")
+        || type.IsHosted() && name.Split('_') is ["Page" or "Application" or "Session", _, ..];
 
     /// <summary>Whether statements or queries may use the member without naming it, under that name.</summary>
     public static bool IsImplied(ISymbol member, string name) => member.ContainingType is { } type && name switch
@@ -56,7 +60,7 @@ internal sealed class NameReaders(Snapshot snapshot, ISymbol symbol)
             yield return finding;
     }
 
-    public IEnumerable<Finding> ByName() => Strings().Concat(Reflection());
+    public IEnumerable<Finding> ByName() => Strings().Concat(Reflection()).Concat(Mappings());
 
     private static IEnumerable<Finding> Marks(ISymbol marked) => marked.Marks().Select(it => Finding.At(it, Hazard.Marked));
 
@@ -76,8 +80,14 @@ internal sealed class NameReaders(Snapshot snapshot, ISymbol symbol)
             yield return Finding.At(symbol, Hazard.Conventional);
         if (isPublic && isConstructor && type.InstanceConstructors.All(it => it.Parameters.Length > 0) && snapshot.Exposure.Building(type) is { } exposed)
             yield return exposed;
+        // A container is given a constructor's arguments by name.
+        var quotes = from tree in snapshot.Mentioning(parameter.Name)
+                     where isPublic && isConstructor
+                     from text in tree.GetRoot().DescendantNodes().OfType<LiteralExpressionSyntax>()
+                     where text.Token.ValueText == parameter.Name && text.Parent is ArgumentSyntax { Parent.Parent: { } call } && snapshot.Meanings(call).All(it => !it.IsOurs() && it.ContainingNamespace?.ToString()?.StartsWith("System") != true)
+                     select Finding.At(text, Hazard.Quoted);
         var listers = isLambda ? [] : snapshot.Named("GetParameters").Select(it => Finding.At(it, Hazard.Reflected));
-        foreach (var finding in Marks(parameter).Concat(Marks(owner)).Concat(listers))
+        foreach (var finding in Marks(parameter).Concat(Marks(owner)).Concat(quotes).Concat(listers))
             yield return finding;
     }
 
@@ -140,6 +150,13 @@ internal sealed class NameReaders(Snapshot snapshot, ISymbol symbol)
                where isName && (isAttribute || isReflective)
                select Finding.At(token, Hazard.Quoted);
     }
+
+    /// <summary>Data that names a class may name any of its members.</summary>
+    private IEnumerable<Finding> Mappings() =>
+        from file in snapshot.Markup
+        where !file.IsView && file.Has(symbol.Name)
+        where snapshot.Types.Any(type => (symbol is INamedTypeSymbol ? type.Is(symbol) : type.Lineage().Any(symbol.ContainingType.Is)) && file.Names(type))
+        select file.At(symbol.Name, Hazard.Quoted);
 
     /// <summary>Calls that list such symbols, or pick one by a name that is worked out.</summary>
     private IEnumerable<Finding> Reflection()

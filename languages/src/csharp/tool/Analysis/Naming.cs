@@ -156,18 +156,31 @@ internal sealed class Naming
             && (call is null || reader?.IsOurs() == true || isMember && call.Expression.GetLastToken().ValueText is not ("Setup" or "SetupGet" or "Verify"));
     });
 
+    /// <summary>Before C# 8 no variable may hide another, and in a lambda that is not bound the compiler never objects.</summary>
+    private IEnumerable<Finding> Shadows()
+    {
+        bool Sees(SyntaxToken from, string word, System.Func<ISymbol, bool> test) => snapshot.Model(from.Parent!).LookupSymbols(from.SpanStart, name: word).Any(test);
+        return from member in symbol.Declarations().Select(OwnMember)
+               where symbol.Kind is not (SymbolKind.Label or SymbolKind.TypeParameter)
+               from token in member.Identifiers()
+               where token.Parent is not SimpleNameSyntax
+               where token.ValueText == wanted && Sees(token, name, IsKin)
+                   || token.ValueText == name && snapshot.Meanings(token).Any(IsKin) && Sees(token, wanted, it => it is ILocalSymbol or IParameterSymbol or IRangeVariableSymbol)
+               select Finding.At(token, Hazard.Taken) with { Text = wanted };
+    }
+
     /// <summary>A member of the new name may be hidden, overloaded or implemented with no use that shows it.</summary>
     private IEnumerable<Finding> Clashes()
     {
         if (IsLocal || symbol is IParameterSymbol)
-            return [];
+            return Shadows();
         var taken = family.Where(it => it.IsOurs()).SelectMany(member => member.ContainingType is { } type
             ? Family.Clashes(snapshot, type, wanted, member)
             : member.ContainingNamespace.GetMembers(wanted).Select(_ => Finding.At(member, Hazard.Taken) with { Text = wanted }));
         var captured = from token in symbol is IMethodSymbol && !IsPrivate ? snapshot.Named(wanted) : []
                        where token.Parent is SimpleNameSyntax use && snapshot.Meanings(token).Count == 0 && Unresolved.MayReach(snapshot, use, symbol)
                        select Finding.At(token, Hazard.Unresolved);
-        return taken.Concat(NameReaders.IsImplied(symbol, wanted)
+        return taken.Concat(NameReaders.IsImplied(symbol, wanted) || symbol is IMethodSymbol && NameReaders.WouldBeCalled(symbol.ContainingType, wanted)
             ? captured.Append(Finding.At(symbol, Hazard.Conventional) with { Text = wanted })
             : captured);
     }

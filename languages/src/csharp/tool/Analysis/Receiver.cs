@@ -9,6 +9,14 @@ namespace Refactor.Analysis;
 /// <summary>The method or constructor that would take a dependency, and whatever relies on its parameters as they are.</summary>
 internal sealed class Receiver(Snapshot snapshot, Home home, ExpressionSyntax code, string name)
 {
+    /// <summary>Names by which the usual containers for dependency injection are set up.</summary>
+    private static readonly string[] Containers =
+    [
+        "SetResolver", "SetControllerFactory", "IDependencyResolver", "IUnityContainer", "UnityContainer", "IKernel", "StandardKernel", "NinjectModule",
+        "ContainerBuilder", "IWindsorContainer", "WindsorContainer", "StructureMap", "SimpleInjector", "IServiceCollection", "ServiceCollection",
+        "AddControllers", "AddControllersWithViews", "AddMvc", "AddRazorPages", "AddScoped", "AddSingleton", "AddTransient",
+    ];
+
     private readonly SemanticModel model = snapshot.Model(code);
 
     /// <summary>The field that has the dependency as its first value.</summary>
@@ -57,11 +65,11 @@ internal sealed class Receiver(Snapshot snapshot, Home home, ExpressionSyntax co
         if (Field is not null && !MovesUnnoticed())
             return [Finding.At(code, Hazard.Reordered)];
         var unseen = IsConstructor
-            ? method.Marks().Select(it => Finding.At(it, Hazard.Marked)).Append(method.Parameters.IsEmpty ? null : Builder())
+            ? method.Marks().Select(it => Finding.At(it, Hazard.Marked)).Append(Container()).Append(method.Parameters.IsEmpty ? null : Builder())
             : new NameReaders(snapshot, method).Callers().Concat(snapshot.Named(method.Name).Select(Use))
                 .Concat(snapshot.Mentioning(method.Name).SelectMany(tree => tree.GetRoot().Inactive(method.Name)));
         var hiding = Declared(name).Where(it => it.Parent != code.Parent?.Parent).Select(it => Finding.At(it, Hazard.Taken));
-        return unseen.Concat(hiding).Concat(Declaration?.Inactive(name) ?? []).Concat(IsConstructor ? TranslatedBuilding() : []).OfType<Finding>();
+        return unseen.Concat(hiding).Concat(Declaration?.Inactive(name) ?? []).Concat(IsConstructor ? Buildings() : []).OfType<Finding>();
     }
 
     /// <summary>The variables of that name anywhere in the method.</summary>
@@ -77,11 +85,25 @@ internal sealed class Receiver(Snapshot snapshot, Home home, ExpressionSyntax co
         return snapshot.Exposure.Building(type) ?? new NameReaders(snapshot, type).ByName().FirstOrDefault();
     }
 
-    private IEnumerable<Finding> TranslatedBuilding() =>
+    /// <summary>A container takes the longest constructor, and builds what other classes ask for without being told of it.</summary>
+    private Finding? Container()
+    {
+        var asked = snapshot.Types.SelectMany(it => it.GetMembers()).SelectMany(member => member switch
+        {
+            IMethodSymbol { MethodKind: MethodKind.Constructor } it => it.Parameters.Select(parameter => parameter.Type),
+            IPropertySymbol it when it.Marks().Any() => [it.Type],
+            _ => Enumerable.Empty<ITypeSymbol>(),
+        });
+        var isAsked = asked.SelectMany(Symbols.Parts).Any(it => it.IsOurs() && home.Type.Supertypes().Any(it.OriginalDefinition.Is));
+        return Containers.SelectMany(snapshot.Named).Take(1).Where(_ => !home.Type.IsAbstract && (isAsked || Builder() is not null))
+            .Select(it => Finding.At(it, Hazard.Contained)).FirstOrDefault();
+    }
+
+    private IEnumerable<Finding?> Buildings() =>
         from token in snapshot.Named(home.Type.Name)
         let building = (token.Parent as SimpleNameSyntax)?.Access().Parent as ObjectCreationExpressionSyntax
-        where building is not null && snapshot.Meanings(building).Any(Method.Is) && Dependency.MayBeTranslated(snapshot.Model(building), building)
-        select Finding.At(building, Hazard.Translated);
+        where building is not null && snapshot.Meanings(building).Any(Method.Is)
+        select Dependency.MayBeTranslated(snapshot.Model(building), building) ? Finding.At(building, Hazard.Translated) : Drawn(building);
 
     /// <summary>Only a plain call fills in an optional argument.</summary>
     private Finding? Use(SyntaxToken token)
@@ -93,8 +115,15 @@ internal sealed class Receiver(Snapshot snapshot, Home home, ExpressionSyntax co
             return null;
         if (use.Access().Call() is null)
             return Finding.At(use.Access(), Hazard.Delegated);
-        return Dependency.MayBeTranslated(snapshot.Model(use), use) ? Finding.At(use.Access(), Hazard.Translated) : null;
+        return Dependency.MayBeTranslated(snapshot.Model(use), use) ? Finding.At(use.Access(), Hazard.Translated) : Drawn(use.Access().Call()!);
     }
+
+    /// <summary>A call of another overload, with arguments of unknown types, may come to fit the longer list.</summary>
+    private Finding? Drawn(ExpressionSyntax call) =>
+        snapshot.Meanings(call).Count > 1 && call.ChildNodes().OfType<ArgumentListSyntax>().Any(it => it.Arguments.Count == Method!.Parameters.Length + 1
+            || Method.IsExtensionMethod && it.Arguments.Count == Method.Parameters.Length)
+            ? Finding.At(call, Hazard.Unresolved)
+            : null;
 
     /// <summary>Between a field's first value and the constructor's body run the later fields' and the base's constructor.</summary>
     private bool MovesUnnoticed()

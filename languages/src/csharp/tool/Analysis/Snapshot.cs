@@ -11,7 +11,7 @@ using Refactor.Projects;
 namespace Refactor.Analysis;
 
 /// <summary>The whole project with one text for each file, errors and all. Files are bound when first needed.</summary>
-internal sealed class Snapshot(CSharpCompilation compilation, string support)
+internal sealed class Snapshot(CSharpCompilation compilation, string support, Lazy<List<Markup>> markup)
 {
     private readonly Dictionary<string, SyntaxTree> trees =
         compilation.SyntaxTrees.Where(tree => !tree.IsSubstitute()).DistinctBy(tree => tree.FilePath).ToDictionary(tree => tree.FilePath);
@@ -25,6 +25,8 @@ internal sealed class Snapshot(CSharpCompilation compilation, string support)
     private static readonly string[] Grave = ["CS0108", "CS0114", "CS4014"];
 
     public CSharpCompilation Compilation => compilation;
+
+    public List<Markup> Markup => markup.Value;
 
     public Exposure Exposure => exposure ??= new Exposure(this);
 
@@ -46,12 +48,13 @@ internal sealed class Snapshot(CSharpCompilation compilation, string support)
         var bare = whole.RemoveSyntaxTrees(whole.SyntaxTrees.Where(it => it.IsSubstitute() && it.GetCompilationUnitRoot().Usings.Any(use => use.GlobalKeyword != default)));
         int Faults(Compilation it) => it.GetDiagnostics().Count(fault => fault.Severity == DiagnosticSeverity.Error);
         var isGuess = bare != whole && !Directory.EnumerateFiles(root, "*.csproj", new EnumerationOptions { RecurseSubdirectories = true }).Any();
-        return new Snapshot(isGuess && Faults(bare) <= Faults(whole) ? bare : whole, support);
+        return new Snapshot(isGuess && Faults(bare) <= Faults(whole) ? bare : whole, support, new(() => Analysis.Markup.Under(root)));
     }
 
     public Snapshot With(Dictionary<string, string> texts) => texts.Count == 0 ? this : new(
         texts.Aggregate(compilation, (now, file) => now.ReplaceSyntaxTree(trees[file.Key], trees[file.Key].WithChangedText(SourceText.From(file.Value)))),
-        support);
+        support,
+        markup);
 
     public SyntaxTree Tree(string path) => trees[path];
 

@@ -9,7 +9,10 @@ namespace Refactor.Analysis;
 internal static class Spelling
 {
     private static readonly string[] ClassEndings =
-        ["Base", "Client", "Command", "Connection", "Context", "Controller", "Entities", "Exception", "Factory", "Manager", "Provider", "Repository", "Result", "Service"];
+    [
+        "Base", "Client", "Command", "Connection", "Context", "Controller", "Entities", "Exception", "Factory", "Manager", "Provider", "Repository", "Result", "Service",
+        "Button", "CheckBox", "ComboBox", "DataAdapter", "DataReader", "DropDownList", "EventArgs", "GridView", "GridViewRow", "Label", "ListBox", "ListItem", "Panel", "TextBox",
+    ];
 
     /// <summary>The type that a declaration names, itself or in what it starts with.</summary>
     public static TypeSyntax? Written(ISymbol symbol)
@@ -43,7 +46,7 @@ internal static class Spelling
     public static string? TypeOf(this SemanticModel model, ISymbol symbol, int position) =>
         Written(symbol) is { } written and not RefTypeSyntax && written.SyntaxTree == model.SyntaxTree
             ? written.ToString()
-            : symbol.TypeOf() is { } type && type.Parts().Any(Symbols.IsMissing) ? null
+            : symbol.TypeOf() is { } type && type.Parts().Any(Symbols.IsMissing) || model.IsGuessed(symbol) ? null
             : model.Spell(symbol.TypeOf(), position);
 
     public static string? Spell(this SemanticModel model, ITypeSymbol? type, int position)

@@ -55,6 +55,7 @@ internal sealed class Statements
             ReachesEnd = control.EndPointIsReachable,
             EndsLike = EndsLike(all[^1]),
             IsEmbedded = IsEmbedded(all[0]),
+            DeclaresInCalls = snapshot.Trees.Any(tree => tree.GetRoot().DescendantNodes().OfType<DeclarationExpressionSyntax>().Any()),
             Waits,
             Yields,
             Returns = result?.SpecialType == SpecialType.System_Void ? null : model.Spell(result, span.Start) ?? "",
@@ -107,7 +108,8 @@ internal sealed class Statements
     private ITypeSymbol? Result()
     {
         var symbol = function is AnonymousFunctionExpressionSyntax ? model.GetSymbolInfo(function).Symbol : model.GetDeclaredSymbol(function!);
-        if (symbol is not IMethodSymbol { RefKind: RefKind.None } method)
+        if (symbol is not IMethodSymbol { RefKind: RefKind.None } method
+            || function is AnonymousFunctionExpressionSyntax lambda && Guesses.Results(lambda).Any() && (model.GoesToUnknown(lambda) || model.IsGuessed(lambda.Parent!.Parent!.Parent!)))
             return null;
         var isIterator = function!.DescendantNodes().Any(it => it is YieldStatementSyntax && Mentions.FunctionOf(it) == function);
         if (!method.IsAsync && !isIterator)
@@ -125,7 +127,8 @@ internal sealed class Statements
         var ambient = Nodes.OfType<SimpleNameSyntax>().Where(name => Waits && (name.Identifier.ValueText is "ConfigureAwait" or "SetCurrent" or "LogicalSetData"
             || Mentions.IsStoredInto(name.Access()) && model.GetSymbolInfo(name).Symbol is var it
                 && (it?.ContainingType?.Name == "AsyncLocal" || name.Identifier.ValueText.StartsWith("Current"))));
-        var isCopied = home.Type.IsValueType && home.UsesObject && (Waits || Yields);
+        var isCopied = home.Type is { IsValueType: true, IsReadOnly: false } && home.UsesObject
+            && (Waits || Yields || model.GetEnclosingSymbol(span.Start) is IMethodSymbol { IsReadOnly: true });
         var stops = OwnNodes.Where(it => it is YieldStatementSyntax && (Waits || !OwnNodes.Any(other => other.IsKind(SyntaxKind.YieldReturnStatement))
             || it.IsKind(SyntaxKind.YieldBreakStatement) && EndsLike(all[^1]) != "return"));
         return lasting.Select(it => Finding.At(it, Hazard.Scoped))

@@ -63,12 +63,18 @@ internal sealed class Variables(SemanticModel model, Home home, List<StatementSy
             IsAlwaysSet = variable.IsAmong(flow.AlwaysAssigned),
             IsChanged = isChanged,
             IsReadOnly = symbol is IParameterSymbol { RefKind: RefKind.In } or ILocalSymbol { RefKind: RefKind.RefReadOnly } or ILocalSymbol { IsForEach: true } or ILocalSymbol { IsUsing: true },
-            FlowsIn = isSetBefore && (variable.IsAmong(flow.DataFlowsIn) || isBlurred && inside.Any(Mentions.Reads)),
+            FlowsIn = isSetBefore && (variable.IsAmong(flow.DataFlowsIn) || isBlurred && inside.Any(Mentions.Reads) && !IsSetFirst(inside)),
             FlowsOut = isChanged && (variable.IsAmong(flow.DataFlowsOut) || isBlurred && isReadLater),
             IsWatched = !isInner && (isAlias || isShared || isHandled),
+            IsCaptured = isCaptured,
             IsKept = isInner && isAlias || inside.Any(it => it.Parent is AssignmentExpressionSyntax { Right: RefExpressionSyntax }) || isCaptured && (outside.Any(it => Changes(it) && IsLater(it)) || inside.Any(Changes) && isReadLater),
         };
     }
+
+    /// <summary>Whether the first of the statements to mention it does nothing with it but set it.</summary>
+    private bool IsSetFirst(List<IdentifierNameSyntax> inside) =>
+        inside[0].Parent is AssignmentExpressionSyntax { Parent: ExpressionStatementSyntax statement } store && statements.Contains(statement)
+        && !Mentions.Reads(inside[0]) && !inside.Skip(1).Any(store.Contains);
 
     /// <summary>The compiler does not count an <c>out</c> argument of a call that it cannot bind.</summary>
     private List<ArgumentSyntax> UnseenStores(Mentions variable, SyntaxNode? declaration) => variable.All.Append(declaration?.Parent)
