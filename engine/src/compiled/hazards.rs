@@ -28,6 +28,7 @@ fn fault(hazard: Hazard) -> &'static str {
         Hazard::Unresolved => "cannot be traced, since its type is missing or dynamic, and may be what is edited",
         Hazard::Generated => "is in a generated file, where an edit would not last",
         Hazard::Foreign => "cannot be traced to anything that the project defines",
+        Hazard::Twin => "is a second class of the same full name, and their uses cannot be told apart",
         Hazard::Unnameable => "is not a variable, function, member or class with a name of its own",
         Hazard::Spelt => "turns the name into text, which would change",
         Hazard::NamesMember => "gives its name to a member, which would change",

@@ -101,8 +101,8 @@ fn flatten<'p>(project: &'p Project, conditional: Node<'p>) -> Result<Flattening
         return Err(conditional.remark(match before {
             1 => "no guard clause would make this flatter: nothing is nested in it",
             _ if has_braces => {
-                "no guard clause would make this flatter: work follows its branches, or its variables, comments or \
-                 kinds of condition stand in the way"
+                "no guard clause would make this flatter: its branches are too short, work follows them, or its \
+                 variables, comments or kinds of condition stand in the way"
             }
             _ => "no guard clause would make this flatter: work follows its branches, or comments stand in the way",
         }));

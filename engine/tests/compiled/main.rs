@@ -106,8 +106,10 @@ fn sides(case: &Value, name: &str, kind: Kind) -> Result<Option<Sides>, Box<dyn 
     };
     fs::write(root.join("Main.cs"), marked.replace(MARK, ""))?;
     fs::write(root.join("Beside.cs"), text("beside").unwrap_or_default())?;
-    fs::write(root.join("View.cshtml"), text("view").unwrap_or_default())?;
-    fs::write(root.join("Data.xml"), text("data").unwrap_or_default())?;
+    fs::create_dir(root.join("obj"))?;
+    for (key, path) in [("view", "View.cshtml"), ("data", "Data.xml"), ("built", "obj/Built.cs")] {
+        text(key).map(|text| fs::write(root.join(path), text)).transpose()?;
+    }
     let refactoring = kind(marked.match_indices(MARK).map(place).collect(), text("name").unwrap_or(name).into());
     let batch = apply_all(&Project::open(root), &[refactoring]);
     let read = || {

@@ -23,6 +23,7 @@ pub enum Hazard {
     Generated,
 
     Foreign,
+    Twin,
     Unnameable,
     Spelt,
     NamesMember,

@@ -7,7 +7,7 @@ namespace Refactor.Analysis;
 internal enum Hazard
 {
     Error, Rebound, Taken, Inactive, Unresolved, Generated,
-    Foreign, Unnameable, Spelt, NamesMember, Quoted, Reflected, Exposed, Inherited, Conventional, Marked,
+    Foreign, Twin, Unnameable, Spelt, NamesMember, Quoted, Reflected, Exposed, Inherited, Conventional, Marked,
     NoStatements, Unreachable, NoHome, Directive, Scoped, Context, Tied, Untyped, ReadOnly,
     NoDependency, Translated, FixedSignature, Delegated, Intricate, Reordered, Contained, NoCollaborator, Concrete,
 }

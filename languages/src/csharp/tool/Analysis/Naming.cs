@@ -39,7 +39,7 @@ internal sealed class Naming
         var scopes = Scopes().ToList();
         var tokens = scopes.SelectMany(scope => scope.Identifiers()).Where(token => token.ValueText == name).Distinct().ToList();
         var mentions = tokens.Where(token => snapshot.Meanings(token).Any(IsKin)).ToList();
-        var findings = tokens.Select(Doubt).Concat(mentions.Select(Effect)).OfType<Finding>()
+        var findings = Twins().Concat(tokens.Select(Doubt)).Concat(mentions.Select(Effect)).OfType<Finding>()
             .Concat(scopes.SelectMany(scope => SwitchedOff(scope, name).Concat(SwitchedOff(scope, wanted))))
             .Concat(Clashes())
             .Concat(family.SelectMany(member => new NameReaders(snapshot, member).Findings()));
@@ -93,6 +93,14 @@ internal sealed class Naming
         ? symbol.Declarations().Select(OwnMember).SelectMany(it => it.Inactive(word))
             .Concat(scope.Inactive(symbol.ContainingSymbol.Spelling()).Any() ? scope.Inactive(word) : [])
         : scope.Inactive(word);
+
+    /// <summary>All files are compiled as one, so the classes of two projects, or one and its stale copy, may have been merged.</summary>
+    private IEnumerable<Finding?> Twins() =>
+        from member in family
+        where !IsLocal && member is not IParameterSymbol
+        let parts = (member as INamedTypeSymbol ?? member.ContainingType).Declarations().OfType<BaseTypeDeclarationSyntax>().ToList()
+        where parts.Count > 1 && parts.Any(it => !it.Modifiers.Any(SyntaxKind.PartialKeyword))
+        select Finding.At(parts.OrderBy(it => it.SyntaxTree == member.Locations[0].SourceTree).First().Identifier, Hazard.Twin);
 
     private Finding? Doubt(SyntaxToken token)
     {

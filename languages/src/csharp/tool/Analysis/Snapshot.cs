@@ -43,7 +43,7 @@ internal sealed class Snapshot(CSharpCompilation compilation, string support, La
         var loaded = Loader.Whole(root, texts.GetValueOrDefault).Compilation;
         var (known, options) = (loaded.SyntaxTrees.Select(it => it.FilePath).ToHashSet(), loaded.SyntaxTrees.FirstOrDefault()?.Options);
         var whole = loaded.AddSyntaxTrees(texts.Where(file => !known.Contains(file.Key))
-            .Select(file => CSharpSyntaxTree.ParseText(file.Value, options as CSharpParseOptions, file.Key)));
+            .Select(file => CSharpSyntaxTree.ParseText(file.Value, options as CSharpParseOptions, file.Key)).ToList());
         // Without a project file, implicit usings are a guess, on which no edit may come to rely.
         var bare = whole.RemoveSyntaxTrees(whole.SyntaxTrees.Where(it => it.IsSubstitute() && it.GetCompilationUnitRoot().Usings.Any(use => use.GlobalKeyword != default)));
         int Faults(Compilation it) => it.GetDiagnostics().Count(fault => fault.Severity == DiagnosticSeverity.Error);
