@@ -73,7 +73,9 @@ internal sealed class Catalogue
         if (ofType.TryGetValue(type, out var known)) return known;
         // In an internal class, public and internal mean the same.
         var inner = type.IsVisible ? [] : type.GetMethods(Il.Declared).Where(it => it.IsAssembly && !it.IsSpecialName);
-        var members = type.GetMembers(Public).Concat(inner).Where(it => it.DeclaringType == type || Il.IsOwn(it.DeclaringType!)).OrderBy(it => it.DeclaringType != type).ThenBy(it => it.MetadataToken);
+        // Only a library's `Dispose()` leads to an override of `Dispose(bool)`.
+        var disposes = type.GetMember("Dispose", Il.Declared).Length > 0;
+        var members = type.GetMembers(Public).Concat(inner).Where(it => it.DeclaringType == type || Il.IsOwn(it.DeclaringType!) || disposes && it.Name == "Dispose").OrderBy(it => it.DeclaringType != type).ThenBy(it => it.MetadataToken);
         var own = type.IsInterface || type.IsEnum || typeof(Delegate).IsAssignableFrom(type) ? [] : Makers(type).Concat(members.SelectMany(it => Of(type, it)));
         return ofType[type] = own.Where(entry => entry.Method is not { } method || Il.CanBox(method)).Where(entry => entries.TryAdd(entry.Id, entry)).ToList();
     }

@@ -93,6 +93,14 @@ internal sealed class Describer(Subject subject, Catalogue catalogue, Flows flow
         var bases = Subject.Closure([type], it => it.BaseType is { } parent ? [parent] : []).Skip(1).Concat(type.GetInterfaces());
         foreach (var parent in bases.Where(it => it.IsVisible)) yield return Name($".base.{Code.Bare(parent)}", "<a base type>");
         var members = type.GetMembers(Il.Declared & ~BindingFlags.DeclaredOnly | BindingFlags.FlattenHierarchy).Where(it => Il.IsOwn(it.DeclaringType!));
+        // No case calls these, but code elsewhere implements them.
+        var open = members.OfType<MethodInfo>().Where(it => it.IsVirtual && !it.IsFinal && it.GetBaseDefinition() == it && !it.IsSpecialName
+            && (it.IsFamily && !type.IsSealed || type.IsInterface || it.Name == "Invoke" && type.IsAssignableTo(typeof(Delegate))));
+        static string Signature(MethodInfo method) => $"{Catalogue.Short(method.ReturnType)} ({string.Join(", ", method.GetParameters().Select(it => Catalogue.Short(it.ParameterType)))})";
+        foreach (var overloads in open.GroupBy(it => it.Name)) yield return Name($".{overloads.Key}.override", $"<{string.Join(" or ", overloads.Select(Signature).Order(StringComparer.Ordinal))}>");
+        var family = bases.Append(type).Select(Subject.Outermost).ToHashSet();
+        var called = subject.Built.Uses.Where(it => family.Contains(Subject.Outermost(type.Module.ResolveMethod(it.Key)!.DeclaringType!))).SelectMany(it => it.Value);
+        foreach (var hook in open.Where(it => it.IsFamily && called.Contains(it.MetadataToken))) yield return Name($".{hook.Name}.calls", "<made by its class>");
         foreach (var member in members)
         {
             if (member is FieldInfo { IsPublic: true, IsInitOnly: false, IsLiteral: false, IsSpecialName: false }) yield return Name($".{member.Name}.set", Member);

@@ -19,6 +19,8 @@ internal static class Stubs
 {
     private static readonly Dictionary<(Type, bool), Type> Subclasses = [];
 
+    public static Action<object, string>? OnRead { get; set; }
+
     /// <param name="keepsCode">Whether only the abstract members are taken over.</param>
     public static Type Subclass(Type type, bool keepsCode)
     {
@@ -58,6 +60,7 @@ internal static class Stubs
         switch (Role(method))
         {
             case "get":
+                OnRead?.Invoke(stub, method.Name[4..]);
                 return Outside.Get(method.ReturnType, stub, method.Name[4..]);
             case "set":
                 Outside.Set(stub, method.Name[4..], arguments[0]);
