@@ -136,6 +136,13 @@ impl<'p> Pair<'p> {
                 Some(after) if after.value == before.value || (new_name != *name && before.value.starts_with('<')) => {
                     None
                 }
+                // A signature names types.
+                Some(after)
+                    if before.value.starts_with('<')
+                        && renames::is_respelling(self.renamed, &before.value, &after.value) =>
+                {
+                    None
+                }
                 Some(after) => Some(broken(name, format!("is {}", before.value), format!("is {}", after.value))),
                 None if is_callable() || has_moved => None,
                 None => Some(broken(name, format!("is {}", before.value), "is gone".into())),

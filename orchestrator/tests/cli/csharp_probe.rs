@@ -72,7 +72,7 @@ const PROJECT: &str = r#"<Project ToolsVersion="12.0">
 </Project>"#;
 const REPORT: &str = "public static class Report { public static string Line(int n) { return Till.Show(n); } }";
 const TILL: &str = r#"using System; using System.Collections.Generic; using System.Threading.Tasks; using Missing;
-public interface IBank { Task Save(); void Pay(decimal sum); }
+public interface IBank { Task Save(); void Pay(decimal sum); int[] Totals(); void Commit(); }
 public class Till
 {
     private string name;
@@ -84,6 +84,7 @@ public class Till
     public Till Copy() { return new Till(null) { Name = Name }; }
     public async Task Close(IBank bank) { await bank.Save(); }
     public void Charge(IBank bank, decimal sum) { bank.Pay(sum * 1.10m); }
+    public void Book(IBank bank) { var totals = bank.Totals(); totals[0]++; bank.Commit(); }
     public static string Show(object value) { return "?"; }
     public static string Code(int n) { return "n" + n; }
     public static string Day(DateTime day) { return day.ToShortDateString(); }
@@ -119,6 +120,7 @@ fn a_verdict_sees_what_results_do_not_show() {
         (&tidied, 0, &["same"]),
         (&unseen, 3, &doubts),
         (&[("new List<int>(given)", "given")], 3, &["references to arguments"]),
+        (&[("totals[0]++; bank.Commit();", "bank.Commit(); totals[0]++;")], 3, &["state at each outside call"]),
         (&[overload], 1, &["Report.Line("]),
         (&[eager], 1, &["once its result is read"]),
         (&[(".ToLower()", "")], 1, &["Till.IsBoss("]),

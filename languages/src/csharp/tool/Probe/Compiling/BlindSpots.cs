@@ -30,6 +30,8 @@ internal static class BlindSpots
                 $"a task of `{model.GetSymbolInfo(call).Symbol?.Name}` that is not awaited at once",
             SimpleNameSyntax name when Guard(name, model) is { } guard && model.GetSymbolInfo(name).Symbol is IFieldSymbol { IsConst: false } or IPropertySymbol or IMethodSymbol
                 && model.GetSymbolInfo(name).Symbol!.Locations.Any(it => it.IsInSource) => $"a use of `{name.Identifier}` {guard}",
+            IdentifierNameSyntax name when model.GetSymbolInfo(name).Symbol is ILocalSymbol { Type.Name: "IEnumerable" or "IOrderedEnumerable" or "IQueryable" } && IsReadTwice(name) =>
+                "a sequence that is read more than once",
             ArgumentSyntax { Parent.Parent: { } call } argument when model.GetSymbolInfo(call).Symbol?.ContainingType?.Name == "Regex"
                 && (model.GetOperation(argument) as IArgumentOperation)?.Parameter?.Name is "pattern" or "options" && Constant(argument.Expression, model) is { } pattern =>
                 $"the regular expression or option `{pattern}`",
@@ -83,6 +85,13 @@ internal static class BlindSpots
             || it is BlockSyntax block && block.Statements.Any(other => other is LocalDeclarationStatementSyntax { UsingKeyword.RawKind: not 0 })),
         _ => false,
     };
+
+    /// <summary>Inputs are lists, which give the same each time. A variable that is set again is only building a query.</summary>
+    private static bool IsReadTwice(IdentifierNameSyntax name)
+    {
+        var uses = name.Ancestors().First(it => it is MemberDeclarationSyntax).DescendantNodes().OfType<IdentifierNameSyntax>().Where(it => it.Identifier.Text == name.Identifier.Text).ToList();
+        return uses.Count(it => it.Parent is not BinaryExpressionSyntax) > 1 && !uses.Exists(it => (it.Parent as AssignmentExpressionSyntax)?.Left == it);
+    }
 
     private static string? Guard(SyntaxNode node, SemanticModel model) => node.Ancestors().OfType<StatementSyntax>().Select(it => it.Parent switch
     {

@@ -26,6 +26,7 @@ internal sealed class StrictObserver : Observer
 {
     /// <summary>As <c>Fact::HIDDEN</c> in the protocol.</summary>
     private const string Hidden = "hidden ";
+    private const int MostMoments = 12;
 
     private readonly Outside outside;
     private readonly Statics statics;
@@ -38,7 +39,9 @@ internal sealed class StrictObserver : Observer
     private readonly List<string> calls = [];
     private readonly List<string> topics = [];
     private readonly List<string> details = [];
-    private readonly List<string> atCallbacks = [];
+    private readonly List<string> atCalls = [];
+    private readonly Dictionary<object, string> lastCalls = new(ReferenceEqualityComparer.Instance);
+    private readonly SortedSet<string> reads = new(StringComparer.Ordinal);
     private readonly List<(FieldInfo Field, string Before)> fields;
     private bool isDeferred;
 
@@ -47,14 +50,18 @@ internal sealed class StrictObserver : Observer
         (this.subject, this.outside, this.statics, this.builder, this.code) = (subject, outside, statics, builder, code);
         fields = statics.Fields.Where(IsSeen).Select(field => (field, Plain(Read(field)))).ToList();
         statics.AtFirst ??= statics.Fields.Where(it => !subject.IsTraced(it.DeclaringType!)).Select(field => (field, Inner(Read(field), []))).ToList();
+        // A real object may say something else after each call.
+        Stubs.OnRead = (stub, member) => _ = !seams.IsAside && lastCalls.TryGetValue(stub, out var last) && reads.Add($"{member} after {last}");
         outside.Listener = (owner, member, values) =>
         {
             if (seams.IsAside) return;
             var name = owner is Seam seam ? seam.Name : $"#{Picture.IndexOf(builder.StandIns, owner) + 1}.{member}";
             seams.IsAside = true;
             var shown = Hooks.Unseen(() => string.Join(", ", values.Select(Seen)));
-            // A handler may look at the object that calls it.
-            if (owner is string) atCallbacks.Add(Hooks.Unseen(() => $"[{string.Join(", ", receivers.Select(Plain))}]"));
+            // A store saves the objects that it gave out, and a handler may look at the object that calls it.
+            var inSight = builder.Changeable.Select(it => it.Value).Concat(arguments).Concat(owner is string ? receivers : []).Where(it => it is not (IStub or Delegate));
+            if (atCalls.Count < MostMoments) atCalls.Add(Hooks.Unseen(() => $"[{string.Join(", ", inSight.Select(Plain))}]"));
+            if (owner is IStub) lastCalls[owner] = member;
             if (owner is Seam) details.AddRange(values.Prepend(seams.Receiver).Select(seams.NumberOfFake).Where(it => it >= 0).Select(it => $"fake={it}"));
             seams.IsAside = false;
             calls.Add($"{name}({shown}){(outside.Output.Length > 0 ? $" after {outside.Output.Length} characters of output" : "")}");
@@ -108,7 +115,8 @@ internal sealed class StrictObserver : Observer
         Hide("details of values", details);
         Hide("side of the arguments", arguments.Concat(builder.Changeable.Select(it => it.Value)).Select(it => Inner(it, [])));
         Hide("state of other classes", Changed(statics.AtFirst!, it => Inner(it, [])));
-        Hide("state at each callback", atCallbacks);
+        Hide("state at each outside call", atCalls);
+        Hide("reads of stubs", reads);
         Hide("references to arguments", Kept());
         var own = receivers.SelectMany(it => Picture.Fields(it.GetType()), (it, field) => (Field: field, Value: field.GetValue(it)))
             .Concat(statics.Fields.Where(it => subject.IsTraced(it.DeclaringType!)).Select(field => (Field: field, Value: Read(field))));

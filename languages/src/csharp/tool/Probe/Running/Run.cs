@@ -48,6 +48,7 @@ internal sealed class Run
         using var outside = new Outside();
         var seams = bench.Seams;
         builder = new Builder(bench.Subject, bench.Catalogue, outside, code, !isStrict) { NamesAll = given.SharesObjects, Lines = Transcript.Opening };
+        Stubs.OnRead = null;
         seams.Begin(outside, builder, code, isStrict);
         try
         {
