@@ -12,9 +12,28 @@ internal sealed class Receiver(Snapshot snapshot, Home home, ExpressionSyntax co
     /// <summary>Names by which the usual containers for dependency injection are set up.</summary>
     private static readonly string[] Containers =
     [
-        "SetResolver", "SetControllerFactory", "IDependencyResolver", "IUnityContainer", "UnityContainer", "IKernel", "StandardKernel", "NinjectModule",
-        "ContainerBuilder", "IWindsorContainer", "WindsorContainer", "StructureMap", "SimpleInjector", "IServiceCollection", "ServiceCollection",
-        "AddControllers", "AddControllersWithViews", "AddMvc", "AddRazorPages", "AddScoped", "AddSingleton", "AddTransient",
+        "SetResolver",
+        "SetControllerFactory",
+        "IDependencyResolver",
+        "IUnityContainer",
+        "UnityContainer",
+        "IKernel",
+        "StandardKernel",
+        "NinjectModule",
+        "ContainerBuilder",
+        "IWindsorContainer",
+        "WindsorContainer",
+        "StructureMap",
+        "SimpleInjector",
+        "IServiceCollection",
+        "ServiceCollection",
+        "AddControllers",
+        "AddControllersWithViews",
+        "AddMvc",
+        "AddRazorPages",
+        "AddScoped",
+        "AddSingleton",
+        "AddTransient",
     ];
 
     private readonly SemanticModel model = snapshot.Model(code);

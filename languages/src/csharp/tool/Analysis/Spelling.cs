@@ -10,8 +10,34 @@ internal static class Spelling
 {
     private static readonly string[] ClassEndings =
     [
-        "Base", "Client", "Command", "Connection", "Context", "Controller", "Entities", "Exception", "Factory", "Manager", "Provider", "Repository", "Result", "Service",
-        "Button", "CheckBox", "ComboBox", "DataAdapter", "DataReader", "DropDownList", "EventArgs", "GridView", "GridViewRow", "Label", "ListBox", "ListItem", "Panel", "TextBox",
+        "Base",
+        "Client",
+        "Command",
+        "Connection",
+        "Context",
+        "Controller",
+        "Entities",
+        "Exception",
+        "Factory",
+        "Manager",
+        "Provider",
+        "Repository",
+        "Result",
+        "Service",
+        "Button",
+        "CheckBox",
+        "ComboBox",
+        "DataAdapter",
+        "DataReader",
+        "DropDownList",
+        "EventArgs",
+        "GridView",
+        "GridViewRow",
+        "Label",
+        "ListBox",
+        "ListItem",
+        "Panel",
+        "TextBox",
     ];
 
     /// <summary>The type that a declaration names, itself or in what it starts with.</summary>
