@@ -59,7 +59,7 @@ internal sealed class Home
             && model.GetSymbolInfo(it).Symbol is IFieldSymbol { IsReadOnly: true } field && Mentions.ChangesInPlace(model, it.Access(), field.Type));
         // The compiler does not object to this where the type is missing.
         var frozen = nodes.OfType<IdentifierNameSyntax>().Where(it => Mentions.IsStoredInto(it.Access()) && it.Parent?.Parent is not InitializerExpressionSyntax
-            && snapshot.Meanings(it).FirstOrDefault() is IFieldSymbol { IsReadOnly: true } or IPropertySymbol { RefKind: RefKind.None, SetMethod: null or { IsInitOnly: true } });
+            && snapshot.Meanings(it) is [IFieldSymbol { IsReadOnly: true } or IPropertySymbol { RefKind: RefKind.None, SetMethod: null or { IsInitOnly: true } }, ..]);
         return Family.Clashes(snapshot, Type, name, near)
             .Concat(IsInSight(name) ? [Finding.At(first, Hazard.Taken) with { Text = name }] : [])
             .Concat(Type.Declarations().SelectMany(it => it.Inactive(name)))
