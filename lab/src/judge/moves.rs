@@ -22,7 +22,7 @@ pub fn among(sources: &[&Altered]) -> BTreeMap<String, String> {
                 && Path::new(&new.path).parent() == Path::new(&old.path).parent()
                 && moved.values().all(|taken| *taken != new.path)
         };
-        let likeness = |new: &Altered| TextDiff::from_lines(&text(&old.before), &text(&new.after)).ratio();
+        let likeness = |new: &Altered| TextDiff::from_lines(text(&old.before), text(&new.after)).ratio();
         let best = sources.iter().filter(is_heir).map(|new| (likeness(new), new)).max_by(|a, b| a.0.total_cmp(&b.0));
         moved.extend(best.filter(|(ratio, _)| *ratio >= ALIKE).map(|(_, new)| (old.path.clone(), new.path.clone())));
     }
