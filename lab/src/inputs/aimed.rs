@@ -4,6 +4,7 @@ use fastrand::Rng;
 use refactor_languages::probing::{Case, Kind, Value};
 
 use super::vary::MOST_STEPS;
+use super::walk::Spot;
 use super::{Inputs, Making};
 
 impl Inputs<'_> {
@@ -54,6 +55,16 @@ impl Inputs<'_> {
             (value, Value::Float(number)) => *value = Value::Float(number * factor as f64 + step as f64),
             _ => {}
         })
+    }
+
+    /// The case with NaN in place of each declared float in turn. That is neither less, equal nor more than anything.
+    pub fn with_nan(&self, case: &Case) -> Vec<Case> {
+        let put_nan = |value: &mut Value, spot: &Spot| {
+            if spot.shape.is_declared_float && matches!(value, Value::Int(_) | Value::Float(_)) {
+                *value = Value::Special(Kind::Float, Box::new(Value::Text("nan".into())));
+            }
+        };
+        (0..).map_while(|index| self.changed_at(case, index, put_nan)).filter(|changed| changed != case).collect()
     }
 
     /// The case with most of its numbers at zero, where values that are built in different ways come out equal.

@@ -25,6 +25,7 @@ const EFFORT: Effort = Effort {
 const WORK_ON_MUTANTS: u64 = 8_000_000;
 const MOST_REPLAYS: usize = 12;
 const MOST_DOUBLED: usize = 24;
+const MOST_WITH_NAN: usize = 300;
 
 #[derive(Default)]
 pub struct Evidence {
@@ -170,7 +171,8 @@ impl Pair<'_> {
         }
         if evidence.counterexample.is_none() {
             // The inputs that notice mutants are the likeliest to notice a real slip, so both versions meet them too.
-            let cases = [self.try_mutants(edit, &mut search, evidence), twice_over(&search)].concat();
+            let mut cases = [self.try_mutants(edit, &mut search, evidence), twice_over(&search)].concat();
+            cases.extend(search.corpus.found.iter().flat_map(|found| inputs.with_nan(&found.case)).take(MOST_WITH_NAN));
             let proposals: Vec<_> = cases.into_iter().map(Proposal::of).collect();
             self.try_on_both(&proposals, edit, &mut search, evidence)?;
         }

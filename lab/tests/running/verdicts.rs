@@ -69,6 +69,14 @@ fn a_renamed_function_and_parameter_are_the_same_only_when_the_renames_are_known
 }
 
 #[test]
+fn a_declared_float_may_be_nan() {
+    let before = [("heat.py", "def is_safe(degrees: float):\n    return degrees < 90\n")];
+    let after = [("heat.py", "def is_safe(degrees: float):\n    return not degrees >= 90\n")];
+    let found = judge(&before, &after, &[]).counterexample.unwrap();
+    assert!(format!("{found:?}").contains("is_safe(float("), "{found:?}");
+}
+
+#[test]
 fn a_difference_is_shrunk_and_shown_as_a_call() {
     let before = [("cap.py", "def raised(quality):\n    return quality + 1 if quality < 50 else quality\n")];
     let after = [("cap.py", "def raised(quality):\n    return min(50, quality + 1)\n")];

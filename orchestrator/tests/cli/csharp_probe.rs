@@ -84,7 +84,7 @@ public class Till
     public Till Copy() { return new Till(null) { Name = Name }; }
     public async Task Close(IBank bank) { await bank.Save(); }
     public void Charge(IBank bank, decimal sum) { bank.Pay(sum * 1.10m); }
-    public void Book(IBank bank) { var totals = bank.Totals(); totals[0]++; bank.Commit(); }
+    public void Book(IBank bank) { var totals = bank.Totals(); if (totals == null || totals.Length == 0) return; totals[0]++; bank.Commit(); }
     public static string Show(object value) { return "?"; }
     public static string Code(int n) { return "n" + n; }
     public static string Day(DateTime day) { return day.ToShortDateString(); }
