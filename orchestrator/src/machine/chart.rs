@@ -18,17 +18,18 @@ impl Flow {
 }
 
 /// Names the transition that `message` takes. One that a superstate has is the same for all the phases in it, and a
-/// met need goes back to whichever phase had it.
-pub fn transition(from: Phase, message: &Message) -> Option<String> {
-    let machine = handled(from, message);
+/// met need goes back to whichever phase had it. The phase that it leads to comes with the name.
+pub fn transition(from: Phase, message: &Message) -> Option<(String, Phase)> {
+    let machine = Some(handled(from, message)).filter(|machine| !machine.unexpected)?;
     let (to, kind) = (*machine.state(), message.body.kind());
     let sender = format!("{:?}", message.from).replace(char::is_numeric, "");
     let goes_back = from.need().and(from.spot()).is_some_and(|at| at.home() == to);
-    (!machine.unexpected).then(|| match &machine.passed_to {
+    let name = match &machine.passed_to {
         Some(superstate) => format!("{superstate}: {kind} from {sender}"),
         None if goes_back => format!("{} -> back: {kind} from {sender}", from.name()),
         None => format!("{} -> {}: {kind} from {sender}", from.name(), to.name()),
-    })
+    };
+    Some((name, to))
 }
 
 pub fn transitions(bodies: &[Body]) -> BTreeSet<String> {
@@ -38,9 +39,8 @@ pub fn transitions(bodies: &[Body]) -> BTreeSet<String> {
     let messages: Vec<_> = bodies.iter().flat_map(|body| SENDERS.map(|from| message(from, body.clone()))).collect();
     while let Some(&phase) = phases.get(next) {
         next += 1;
-        for message in &messages {
-            found.extend(transition(phase, message));
-            let after = *handled(phase, message).state();
+        for (name, after) in messages.iter().filter_map(|message| transition(phase, message)) {
+            found.insert(name);
             if !phases.contains(&after) {
                 phases.push(after);
             }

@@ -51,7 +51,7 @@ fn every_transition_of_the_machine_is_in_some_scenario() {
     for (_, scenario) in all_bundled() {
         let mut player = Player::new(&scenario).unwrap();
         for one in scenario.step.iter().flat_map(|step| player.play(step).unwrap().moves) {
-            taken.insert(chart::transition(one.from, &one.message).unwrap());
+            taken.insert(chart::transition(one.from, &one.message).unwrap().0);
             if !bodies.contains(&one.message.body) {
                 bodies.extend(variants(&one.message.body));
             }
