@@ -67,6 +67,16 @@ impl Inputs<'_> {
         (0..).map_while(|index| self.changed_at(case, index, put_nan)).filter(|changed| changed != case).collect()
     }
 
+    /// The case with each whole number in turn moved by this much, which keeps its remainder and changes its size.
+    pub fn shifted(&self, case: &Case, by: i64) -> Vec<Case> {
+        let shift = |value: &mut Value, _: &Spot| {
+            if let Value::Int(number) = value {
+                *number = number.saturating_add(by);
+            }
+        };
+        (0..).map_while(|index| self.changed_at(case, index, shift)).filter(|changed| changed != case).collect()
+    }
+
     /// The case with most of its numbers at zero, where values that are built in different ways come out equal.
     pub fn levelled(&self, case: &Case, chance: &mut Rng) -> Case {
         let mut levelled = case.clone();

@@ -26,6 +26,7 @@ const WORK_ON_MUTANTS: u64 = 8_000_000;
 const MOST_REPLAYS: usize = 12;
 const MOST_DOUBLED: usize = 24;
 const MOST_WITH_NAN: usize = 300;
+const MOST_SHIFTED: usize = 300;
 
 #[derive(Default)]
 pub struct Evidence {
@@ -173,6 +174,7 @@ impl Pair<'_> {
             // The inputs that notice mutants are the likeliest to notice a real slip, so both versions meet them too.
             let mut cases = [self.try_mutants(edit, &mut search, evidence), twice_over(&search)].concat();
             cases.extend(search.corpus.found.iter().flat_map(|found| inputs.with_nan(&found.case)).take(MOST_WITH_NAN));
+            cases.extend(shifted(&search, edit));
             let proposals: Vec<_> = cases.into_iter().map(Proposal::of).collect();
             self.try_on_both(&proposals, edit, &mut search, evidence)?;
         }
@@ -393,6 +395,13 @@ fn twice_over(search: &Search) -> Vec<Case> {
     let with_object =
         cases.filter(|case| case.steps.len() < 8 && case.steps.iter().any(|it| it.style == Style::Constructor));
     with_object.take(MOST_DOUBLED).map(|case| Case { steps: [&case.steps[..]; 2].concat(), ..case.clone() }).collect()
+}
+
+/// Cases that run the change, with a number moved by one of the code's own. The largest come first, as likely divisors.
+fn shifted(search: &Search, edit: &Edit) -> Vec<Case> {
+    let through = || search.corpus.found.iter().filter(|found| !found.sites.is_disjoint(&edit.changed));
+    let moved_by = |by: i64| through().flat_map(move |found| search.inputs.shifted(&found.case, by));
+    edit.numbers().into_iter().rev().flat_map(moved_by).take(MOST_SHIFTED).collect()
 }
 
 /// Code that wraps or cuts the text of an object leaves pieces of its address that no probe recognises. Such an input

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use refactor_languages::probing::{Description, Hits, Mutant, Site, SiteKind};
+use refactor_languages::probing::{Description, Hits, Mutant, Site, SiteKind, Value};
 use refactor_schemas::code::Renamed;
 use similar::{Algorithm, DiffTag};
 
+use super::carried;
 use super::compare::Evidence;
 use super::renames::is_respelling;
 
@@ -71,20 +72,10 @@ impl Edit {
         };
         let affected = (0..first_old).filter(|site| !statements.contains(site) && is_affected(&sites[*site])).collect();
 
-        let mut carried: HashMap<&String, usize> = HashMap::new();
-        for mutant in old.mutants.iter().filter(|mutant| statements.contains(&(mutant.statement + first_old))) {
-            mutant.token.iter().for_each(|token| *carried.entry(token).or_default() += 1);
-        }
-        let mut is_introduced = |mutant: &Mutant| {
-            let Some(token) = &mutant.token else { return false };
-            carried.get_mut(token).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
-        };
-        let own = new.mutants.iter().enumerate().filter(|(_, mutant)| statements.contains(&mutant.statement));
-        let to_notice = own.map(|(index, mutant)| (index, is_introduced(mutant))).collect();
         Self {
             changed: changed.collect(),
             affected,
-            to_notice,
+            to_notice: carried::to_notice(old, new, &statements),
             words: [old.words.as_slice(), &new.words].concat(),
             indirect,
             twins,
@@ -97,6 +88,13 @@ impl Edit {
 
     pub fn goals(&self) -> BTreeSet<usize> {
         &self.changed | &self.affected
+    }
+
+    /// The whole numbers in the functions that changed.
+    pub fn numbers(&self) -> BTreeSet<i64> {
+        let functions: BTreeSet<_> = self.changed.iter().map(|site| &self.sites[*site].function).collect();
+        let literals = self.sites.iter().filter(|site| functions.contains(&site.function)).flat_map(|it| &it.literals);
+        literals.filter_map(|it| if let Value::Int(number) = it { Some(*number) } else { None }).collect()
     }
 
     /// Names the way that an input took through the change, in both versions.

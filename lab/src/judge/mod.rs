@@ -1,6 +1,7 @@
 //! The verdict on a change: old and new code meet the same fresh inputs, and the tests run.
 
 mod altered;
+mod carried;
 mod compare;
 mod differences;
 mod edit;

@@ -77,6 +77,22 @@ fn a_declared_float_may_be_nan() {
 }
 
 #[test]
+fn a_number_is_told_from_its_remainder() {
+    let old = "def is_leap_week(day: int):\n    rest = day % 3650\n    return rest >= 1201 and rest <= 1207\n";
+    let new = old.replace("rest <=", "day <=");
+    assert_eq!(judge(&[("weeks.py", old)], &[("weeks.py", &new)], &[]).verdict, Verdict::Differs);
+}
+
+#[test]
+fn a_limit_that_is_put_on_another_variable_has_to_be_noticed() {
+    let old = "def mark(size: int):\n    other = size - (size * 7919 % 100003 == 77)\n    if size > 13:\n        \
+               return other * 0\n    return 0 if size > 12 else 1\n";
+    let new = old.replace("if size > 13", "if other > 13");
+    let doubts = judge(&[("marks.py", old)], &[("marks.py", &new)], &[]).doubts;
+    assert!(doubts.iter().any(|doubt| doubt.contains("literal or operator")), "{doubts:?}");
+}
+
+#[test]
 fn a_difference_is_shrunk_and_shown_as_a_call() {
     let before = [("cap.py", "def raised(quality):\n    return quality + 1 if quality < 50 else quality\n")];
     let after = [("cap.py", "def raised(quality):\n    return min(50, quality + 1)\n")];
