@@ -40,6 +40,20 @@ fn written_tests_control_the_clock_and_static_data_access_and_notice_a_slip() {
 }
 
 #[test]
+fn an_assertion_under_a_static_initialiser_is_no_blocker() {
+    let dial = "public class Dial
+{
+    private static readonly Dial Hours = new Dial(24);
+    private readonly int size;
+    private Dial(int size) { System.Diagnostics.Debug.Assert(size > 0); this.size = size; }
+    public static bool IsHour(int value) { return value < Hours.size; }
+}";
+    let Some(project) = Project::with_dotnet(&[("Dial.cs", dial)]) else { return };
+    let net = project.run("pin Dial.cs --jobs 1", 0).json;
+    assert!(project.read(net["tests"][0].as_str().unwrap()).contains("Dial.IsHour("), "{net:#}");
+}
+
+#[test]
 fn each_change_gets_its_verdict() {
     let old = "public class Item { public string Name { get; set; } public int Count; /* more */ }
 public static class Stock

@@ -9,6 +9,7 @@ namespace Refactor.Probe;
 internal static class Borders
 {
     public const string Clock = "the clock";
+    public const string Log = "a log";
 
     /// <summary>Its members are outside only on an object that came from there.</summary>
     public const string Depends = "whatever it was given";
@@ -29,7 +30,7 @@ internal static class Borders
             ("System", "Console", "ReadLine" or "Read" or "ReadKey" or "Clear" or "Beep") => "the keyboard",
             ("System.Threading", "Thread", "Sleep" or "Start") or ("System.Threading.Tasks", "Task", "Delay") => "waiting",
             ("System.Diagnostics", "Stopwatch", "Elapsed" or "ElapsedMilliseconds" or "ElapsedTicks" or "GetTimestamp") => "waiting",
-            ("System.Diagnostics", "Trace" or "Debug", _) => "a log",
+            ("System.Diagnostics", "Trace" or "Debug", _) => Log,
             ("System.Diagnostics", "Process", _) => "other programs",
             ("System.IO", "File" or "Directory" or "FileInfo" or "DirectoryInfo" or "FileSystemInfo" or "FileStream", _) => "files",
             ("System.IO", "Path", "GetTempPath" or "GetTempFileName" or "GetRandomFileName" or "GetFullPath") => "files",
@@ -52,7 +53,7 @@ internal static class Borders
 
     /// <summary>Whether a method that calls it is better replaced as a whole. One that only reads the clock, say, is not.</summary>
     public static bool CutsOff(MethodBase member) =>
-        Topic(member) is not (null or Clock or Depends or "a log" or "waiting") && member.DeclaringType != typeof(Guid);
+        Topic(member) is not (null or Clock or Depends or Log or "waiting") && member.DeclaringType != typeof(Guid);
 
     /// <summary>Whether it works here, but only a framework would give it more to say.</summary>
     public static bool IsOptional(MethodBase member) => (member.DeclaringType!.Name, member.Name) is ("ModelStateDictionary", "get_IsValid")

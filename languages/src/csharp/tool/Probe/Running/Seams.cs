@@ -48,6 +48,7 @@ internal sealed class Seams
     /// <summary>The project's own seams that ran for real.</summary>
     public HashSet<MethodBase> Entered { get; } = [];
     public Seam? Last { get; set; }
+    public Seam? LastBesidesLogs { get; set; }
 
     /// <summary>The object on which the last seam was called.</summary>
     public object? Receiver { get; private set; }
@@ -117,6 +118,7 @@ internal sealed class Seams
         if (isReal) return Real(member, receiver, arguments, all, shim.IsOwn && receiver is not IStub);
         Hooks.Tick();
         (Last, Receiver) = (seam, receiver);
+        if (seam.Topic != Borders.Log) LastBesidesLogs = seam;
         if (member.Name is "Exit" or "FailFast" && member.DeclaringType == typeof(Environment))
         {
             (Fault, Hooks.Fuel) = ("it ends the process", 0);

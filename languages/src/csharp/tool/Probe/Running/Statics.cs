@@ -53,10 +53,10 @@ internal sealed class Statics
             try
             {
                 Hooks.Fuel = 5_000_000;
-                seams.Last = null;
+                seams.LastBesidesLogs = null;
                 if (isFirst) RuntimeHelpers.RunClassConstructor(type.TypeHandle);
                 reset();
-                if (seams.Last is { } seam) GoingOut[type] = seam.Name;
+                if (seams.LastBesidesLogs is { } seam) GoingOut[type] = seam.Name;
             }
             catch (Exception error) when (isFirst)
             {
