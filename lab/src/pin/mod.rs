@@ -158,9 +158,11 @@ fn nothing_to_pin(job: &PinJob, net: &Net) -> Failure {
         job.path,
         reasons.join("; ").trim_end_matches('.').replace(".; ", "; ")
     );
-    Failure::new(
-        Exit::Unproven,
-        cause,
-        "Give the code a public function that returns or prints something, and try again.",
-    )
+    let next = match net.notes.iter().any(|note| note.starts_with(write::DO_NOT_RUN)) {
+        true => {
+            "Check that the project's test framework works and is recent enough, or choose another `test_framework`."
+        }
+        false => "Give the code a public function that returns or prints something, and try again.",
+    };
+    Failure::new(Exit::Unproven, cause, next)
 }

@@ -16,6 +16,7 @@ use crate::probe::Trial;
 use crate::search::MOST_FUEL;
 use crate::{Lab, Scratch};
 
+pub(super) const DO_NOT_RUN: &str = "The written tests do not run";
 const LONGEST_NAME: usize = 50;
 const MOST_DRAFTS: usize = 4;
 
@@ -70,7 +71,7 @@ impl Lab {
             retain_by(kept, &stays);
             retain_by(&mut unstable, &stays);
             if failed.is_empty() {
-                net.notes.extend(red.first().map(|run| format!("The written tests do not run: {}", run.output)));
+                net.notes.extend(red.first().map(|run| format!("{DO_NOT_RUN}: {}", run.output)));
                 break;
             }
         }
