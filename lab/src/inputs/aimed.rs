@@ -59,22 +59,25 @@ impl Inputs<'_> {
 
     /// The case with NaN in place of each declared float in turn. That is neither less, equal nor more than anything.
     pub fn with_nan(&self, case: &Case) -> Vec<Case> {
-        let put_nan = |value: &mut Value, spot: &Spot| {
+        self.changed_in_turn(case, |value, spot| {
             if spot.shape.is_declared_float && matches!(value, Value::Int(_) | Value::Float(_)) {
                 *value = Value::Special(Kind::Float, Box::new(Value::Text("nan".into())));
             }
-        };
-        (0..).map_while(|index| self.changed_at(case, index, put_nan)).filter(|changed| changed != case).collect()
+        })
     }
 
     /// The case with each whole number in turn moved by this much, which keeps its remainder and changes its size.
     pub fn shifted(&self, case: &Case, by: i64) -> Vec<Case> {
-        let shift = |value: &mut Value, _: &Spot| {
+        self.changed_in_turn(case, |value, _| {
             if let Value::Int(number) = value {
                 *number = number.saturating_add(by);
             }
-        };
-        (0..).map_while(|index| self.changed_at(case, index, shift)).filter(|changed| changed != case).collect()
+        })
+    }
+
+    /// One case for each value that the change alters.
+    fn changed_in_turn(&self, case: &Case, change: impl Fn(&mut Value, &Spot)) -> Vec<Case> {
+        (0..).map_while(|index| self.changed_at(case, index, &change)).filter(|changed| changed != case).collect()
     }
 
     /// The case with most of its numbers at zero, where values that are built in different ways come out equal.
