@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use refactor_languages::language_of;
 use refactor_languages::tree::Kind;
 use refactor_schemas::change::FileChange;
 use refactor_schemas::code::{Place, Refactoring, Remark, Renamed};
@@ -10,7 +11,7 @@ use refactor_schemas::code::{Place, Refactoring, Remark, Renamed};
 use crate::fragments::compare;
 use crate::node::Node;
 use crate::project::Project;
-use crate::{compiled, constant, extract, flatten, inject, rename};
+use crate::{compiled, constant, extract, flatten, inject, lexical, rename};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Batch {
@@ -128,7 +129,24 @@ impl<'p> Draft<'p> {
     }
 
     fn plan(&self, refactoring: &Refactoring) -> Result<Plan, Remark> {
+        let is_lexical = |path: &str| language_of(path).is_some_and(|it| it.syntax().lexical().is_some());
         let planned = match refactoring {
+            Refactoring::Rename { at, name } if is_lexical(&at.path) => {
+                lexical::rename(self.now(), self.leaf(at)?, name)
+            }
+            Refactoring::Extract { path, first_line, last_line, name } if is_lexical(path) => {
+                let lines = self.line(path, *first_line)?..=self.line(path, *last_line)?;
+                lexical::extract(self.now(), self.now().file(path)?, lines, name)
+            }
+            Refactoring::Inject { at, name } if is_lexical(&at.path) => {
+                lexical::inject(self.now(), self.now().file(&at.path)?.node_at(self.offset(at)?), name)
+            }
+            Refactoring::Override { at, .. } | Refactoring::Interface { at, .. } if is_lexical(&at.path) => {
+                Err(self.leaf(at)?.remark("a test can replace any member in this language, so this needs no edit"))
+            }
+            Refactoring::Wrap { at, new_path } if is_lexical(&at.path) => {
+                lexical::wrap(self.now(), self.leaf(at)?, *new_path)
+            }
             Refactoring::Rename { at, name } => match self.now().compiled(&at.path) {
                 Some(compiled) => compiled::rename::plan(compiled, self.leaf(at)?, name),
                 None => rename::plan(self.now(), self.leaf(at)?, name),

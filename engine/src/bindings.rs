@@ -124,7 +124,8 @@ impl<'p> Binding<'p> {
 
     /// The classes and functions that are defined under this name.
     pub fn definitions(self) -> impl Iterator<Item = Node<'p>> {
-        self.writes().filter(|name| name.role() == Role::Name).map(Node::parent).filter(|node| node.is_definition())
+        let defined = |name: Node<'p>| if name.role() == Role::Name { Some(name.parent()) } else { name.assigned() };
+        self.writes().filter_map(defined).filter(|node| node.is_definition())
     }
 
     pub fn parameter(self) -> Option<Node<'p>> {

@@ -40,7 +40,7 @@ impl File {
         if let Some((offset, reason)) = &source.fault {
             return Err(broken(*offset, reason));
         }
-        let tree = syntax.parse(text).map_err(|error| broken(error.offset, error.reason))?;
+        let tree = syntax.parse_file(path, text).map_err(|error| broken(error.offset, error.reason))?;
         let mut identifiers: HashMap<String, Vec<NodeId>> = HashMap::new();
         for (id, node) in tree.nodes.iter().enumerate().filter(|(_, it)| matches!(it.kind, Kind::Name(_) | Kind::Label))
         {
@@ -71,6 +71,10 @@ impl File {
         Node { file: self, id }
     }
 
+    pub(crate) fn main_export(&self) -> Option<Node<'_>> {
+        self.tree.main_export.map(|id| self.node(id))
+    }
+
     /// Every name and label that is spelt so.
     pub fn named(&self, name: &str) -> impl Iterator<Item = Node<'_>> + use<'_> {
         self.identifiers.get(name).into_iter().flatten().map(|id| self.node(*id))
@@ -81,7 +85,7 @@ impl File {
         let scopes = &self.tree.scopes;
         let own = scopes.iter().filter(|scope| scope.parent.is_none_or(|parent| scopes[parent].node != scope.node));
         let all = own.map(|scope| self.node(scope.node));
-        all.filter(|node| node.is_definition() && node.function().is_none())
+        all.filter(|node| node.is_definition() && node.runs_at_import())
     }
 
     /// The identifier or literal there.

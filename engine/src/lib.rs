@@ -13,6 +13,7 @@ mod flow;
 mod fragments;
 mod inject;
 mod layout;
+mod lexical;
 mod literals;
 mod meaning;
 mod members;

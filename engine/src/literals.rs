@@ -87,7 +87,9 @@ impl<'p> Node<'p> {
         let parts: Vec<Self> = self.parent().children().collect();
         parts.windows(3).filter(|parts| parts[1].kind() == Kind::Operator).find_map(|parts| {
             let other = [(parts[2], parts[0]), (parts[0], parts[2])].into_iter().find(|pair| pair.0 == self)?.1;
-            Some((other, parts[1].text(), parts[2] == self))
+            // Strict equality has the same purpose as any other.
+            let operator = parts[1].text().strip_suffix('=').filter(|it| ["==", "!="].contains(it));
+            Some((other, operator.unwrap_or(parts[1].text()), parts[2] == self))
         })
     }
 

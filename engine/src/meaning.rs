@@ -166,7 +166,9 @@ impl<'p> Trail<'p> {
         let Some(trail) = self.further() else { return Meaning::Unknown };
         match (node.kind(), node.binding()) {
             (Kind::Name(_), Some(binding)) => trail.bound(binding),
-            (Kind::Name(_), None) if node.file.syntax.is_all_in_classes() => trail.in_sight(node),
+            (Kind::Name(_), None) if node.file.syntax.is_all_in_classes() || node.is_in(Table::Receiver) => {
+                trail.in_sight(node)
+            }
             (Kind::Name(_), None) => trail.free(node.file, node.text()),
             (Kind::Label, _) => node.import().map_or(Meaning::Unknown, |import| trail.imported(node.file, import)),
             (Kind::Member, _) => {
@@ -248,6 +250,10 @@ impl<'p> Trail<'p> {
     }
 
     fn bound(&self, binding: Binding<'p>) -> Meaning<'p> {
+        // A wrapper takes well-known globals as parameters of the same names.
+        if binding.owner().is(Manner::Immediate) && binding.parameter().is_some_and(|it| it.is_in(Table::Builtins)) {
+            return Meaning::Outside(binding.name().into());
+        }
         let mut imports = binding.writes().filter_map(Node::import).peekable();
         if imports.peek().is_none() || binding.definitions().next().is_some() {
             return Meaning::Symbol(binding);
@@ -295,7 +301,11 @@ impl<'p> Trail<'p> {
     fn imported(&self, file: &'p File, import: &Import) -> Meaning<'p> {
         let Some(trail) = self.further() else { return Meaning::Unknown };
         let module = match self.project.find_module(file, &import.module) {
-            Found::Path(path) => Meaning::Module(path),
+            Found::Path(path) => match file.syntax.lexical().and_then(|_| self.project.file(&path).ok()?.main_export())
+            {
+                Some(main) if import.takes == Takes::Module => trail.meaning(main),
+                _ => Meaning::Module(path),
+            },
             Found::Outside => Meaning::Outside(import.module.clone()),
             Found::Unclear => Meaning::Unknown,
         };
@@ -342,6 +352,10 @@ impl<'p> Trail<'p> {
             return Some(self.declared(method.first()));
         }
         let Meaning::Outside(name) = callee else {
+            // Where any function can build an object, it stands for the class.
+            if let (Meaning::Symbol(maker), true) = (&callee, call.is(Manner::Builds) && syntax.lexical().is_some()) {
+                return maker.definitions().next().map(Meaning::Instance);
+            }
             return callee.as_class().filter(|class| self.builds_itself(*class)).map(Meaning::Instance);
         };
         let first = || call.positional().next().map(|argument| self.value(argument));

@@ -107,7 +107,12 @@ impl<'p> Node<'p> {
 
     /// The name that a definition, parameter, member or keyword carries, or that an identifier is. Else empty.
     pub fn name(self) -> &'p str {
-        if self.is_identifier() { self.text() } else { self.child(Role::Name).map_or("", Self::text) }
+        let titled = || self.title().and_then(|title| title.rsplit('.').next()).unwrap_or_default();
+        if self.is_identifier() { self.text() } else { self.child(Role::Name).map_or_else(titled, Self::text) }
+    }
+
+    fn title(self) -> Option<&'p str> {
+        self.file.tree.titles.get(&self.id).map(String::as_str)
     }
 
     pub fn is_identifier(self) -> bool {
@@ -169,6 +174,11 @@ impl<'p> Node<'p> {
         self.owners().find(|owner| matches!(owner.kind(), Kind::Function | Kind::Lambda))
     }
 
+    /// Whether no function has to be called for it to run, but those that loading its file calls at once.
+    pub(crate) fn runs_at_import(self) -> bool {
+        self.function().is_none_or(|function| function.is(Manner::Immediate))
+    }
+
     /// The class in whose own body it stands.
     pub fn class(self) -> Option<Self> {
         self.owners().next().filter(|owner| owner.kind() == Kind::Class)
@@ -187,7 +197,8 @@ impl<'p> Node<'p> {
     /// Such as `Cart.add`, or `Cart.add.quantity` for a parameter.
     pub fn dotted_name(self) -> String {
         let owners = self.ancestors().filter(|node| node.is_definition());
-        let mut names: Vec<&str> = std::iter::once(self).chain(owners).map(Self::name).collect();
+        let mut names: Vec<&str> =
+            std::iter::once(self).chain(owners).map(|it| it.title().unwrap_or(it.name())).collect();
         names.reverse();
         names.join(".")
     }

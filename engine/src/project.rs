@@ -117,13 +117,24 @@ impl Project {
     }
 
     /// The paths of the files that have one of the words, or may have it.
+    ///
+    /// Scripts are left out: they share many words with the code that serves them, and no names.
     fn paths_mentioning(&self, words: &[&str]) -> Vec<&str> {
+        self.paths_among(words, false)
+    }
+
+    fn paths_among(&self, words: &[&str], are_scripts: bool) -> Vec<&str> {
+        let is_script = |path: &str| language_of(path).is_some_and(|it| it.syntax().lexical().is_some());
         let mentions = |(path, slot): &(&String, &Arc<Slot>)| {
             self.source(path, slot)
                 .as_ref()
                 .map_or(true, |source| words.iter().any(|word| slot.has(&source.text, word)))
         };
-        let users = self.listing().sources.par_iter().filter(|(path, _)| !is_test_support(path));
+        let users = self
+            .listing()
+            .sources
+            .par_iter()
+            .filter(|(path, _)| is_script(path) == are_scripts && !is_test_support(path));
         users.filter(mentions).map(|(path, _)| path.as_str()).collect()
     }
 
@@ -163,9 +174,13 @@ impl Project {
 
     /// The files that have the word, provided that all of them parse.
     pub(crate) fn all_mentioning(&self, word: &str) -> Result<Vec<&File>, Remark> {
-        let explain =
-            |remark: Remark| Remark { reason: format!("`{word}` may be used here, but {}", remark.reason), ..remark };
-        self.parse_mentioning(word).into_iter().map(|file| file.map_err(explain)).collect()
+        self.parse_mentioning(word).into_iter().map(|file| file.map_err(|it| unreadable(word, it))).collect()
+    }
+
+    /// The same among the files of lexical languages.
+    pub(crate) fn scripts_mentioning(&self, word: &str) -> Result<Vec<&File>, Remark> {
+        let files: Vec<_> = self.paths_among(&[word], true).par_iter().map(|path| self.file(path)).collect();
+        files.into_iter().map(|file| file.map_err(|it| unreadable(word, it))).collect()
     }
 
     /// The test files that have the word, with their text.
@@ -260,6 +275,10 @@ impl Project {
     }
 }
 
+fn unreadable(word: &str, remark: Remark) -> Remark {
+    Remark { reason: format!("`{word}` may be used here, but {}", remark.reason), ..remark }
+}
+
 /// The helpers beside written tests know no name of the project but those that the tests hand them.
 pub(crate) fn is_test_support(path: &str) -> bool {
     language_of(path).is_some_and(|language| Path::new(path).ends_with(language.probing().support_file().0))
@@ -268,7 +287,9 @@ pub(crate) fn is_test_support(path: &str) -> bool {
 fn list(root: &Path) -> Listing {
     let is_foreign = |folder: &Path| {
         ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"].iter().any(|marker| folder.join(marker).exists())
-            || ["node_modules", "site-packages", "__pycache__"].iter().any(|name| folder.ends_with(name))
+            || ["node_modules", "bower_components", "site-packages", "__pycache__"]
+                .iter()
+                .any(|name| folder.ends_with(name))
     };
     let mut walk = ignore::WalkBuilder::new(root);
     walk.require_git(false).parents(false).git_global(false);

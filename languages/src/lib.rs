@@ -3,6 +3,8 @@
 pub mod compiler;
 mod csharp;
 pub mod encoding;
+mod javascript;
+pub mod lexical;
 mod other;
 pub mod phrase;
 pub mod probing;
@@ -20,7 +22,7 @@ use probing::Probing;
 use syntax::Syntax;
 use toolchain::Toolchain;
 
-pub const LANGUAGES: &[&dyn Language] = &[&python::Python, &csharp::CSharp];
+pub const LANGUAGES: &[&dyn Language] = &[&python::Python, &csharp::CSharp, &javascript::JavaScript];
 
 pub trait Language: Sync {
     fn name(&self) -> &'static str;

@@ -14,6 +14,14 @@ pub trait Syntax: Sync {
     /// The encoding that the file declares, else the language's default. The error says what is wrong.
     fn charset(&self, bytes: &[u8]) -> Result<Charset, String>;
     fn parse(&self, text: &str) -> Result<Tree, SyntaxError>;
+    /// Where the file's name decides the grammar.
+    fn parse_file(&self, _path: &str, text: &str) -> Result<Tree, SyntaxError> {
+        self.parse(text)
+    }
+    /// For a language whose functions are values that close over declared variables.
+    fn lexical(&self) -> Option<&'static dyn crate::lexical::Lexical> {
+        None
+    }
     /// Whether blocks have braces and variables of their own, rather than being marked by indentation.
     fn has_braces(&self) -> bool;
     /// Whether code and data belong to classes, which declare their members' types and see each other without imports.
@@ -82,6 +90,13 @@ pub(crate) fn parse_with(grammar: &tree_sitter::Language, text: &str) -> tree_si
     let mut parser = tree_sitter::Parser::new();
     parser.set_language(grammar).expect("the grammar fits the parser");
     parser.parse(&bytes, None).expect("nothing cancels the parser")
+}
+
+/// Where the first fault in a tree is.
+pub(crate) fn without_faults(root: tree_sitter::Node) -> Result<(), SyntaxError> {
+    let faults = std::iter::successors(Some(root), |it| it.children(&mut it.walk()).find(|it| it.has_error()));
+    let fault = || SyntaxError { offset: faults.last().unwrap_or(root).start_byte(), reason: "invalid syntax" };
+    if root.has_error() { Err(fault()) } else { Ok(()) }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -309,4 +324,12 @@ pub enum Table {
     Binders,
     /// The sign that passes a map as keywords.
     KeywordSpread,
+    /// Names that mean something else inside each function.
+    PerFunction,
+    /// Names of the object whose members are the variables that scripts share.
+    GlobalObject,
+    /// The member of a constructor that holds the methods of its objects.
+    Prototype,
+    /// Words that show a framework which reads the names of parameters.
+    ReadsParameterNames,
 }

@@ -1,5 +1,6 @@
 //! How a language's programs and tests are started. Nothing here starts them: the lab does, confined.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
 use refactor_schemas::Failure;
@@ -99,4 +100,15 @@ pub trait Toolchain: Sync {
     fn aliases(&self) -> &'static [(&'static str, &'static [&'static str])];
     /// The counts and failed names in a runner's output. A runner that is not installed is a failure.
     fn read_test_output(&self, output: &str) -> Result<TestRun, Failure>;
+}
+
+pub(crate) fn on_path(command: &str) -> Option<PathBuf> {
+    let file = format!("{command}{}", env::consts::EXE_SUFFIX);
+    let folders = env::var_os("PATH")?;
+    env::split_paths(&folders).map(|folder| folder.join(&file)).find(|path| path.is_absolute() && path.is_file())
+}
+
+pub(crate) fn variables_starting_with(starts: &[&str]) -> Vec<(String, String)> {
+    let variables = env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    variables.filter(|(name, _)| starts.iter().any(|start| name.starts_with(start))).collect()
 }

@@ -26,6 +26,11 @@ pub struct Tree {
     pub directives: Vec<Directive>,
     /// The text that each covers, and its name. Outer ones come first.
     pub namespaces: Vec<(Range<usize>, String)>,
+    /// What a class or function is called for the place where it is kept. It may be dotted.
+    pub titles: HashMap<NodeId, String>,
+    /// The name that importing the file as a whole gives.
+    pub main_export: Option<NodeId>,
+    pub dialect: crate::lexical::Dialect,
 }
 
 impl Tree {
@@ -82,6 +87,18 @@ pub enum Manner {
     Scoped,
     /// A block without the braces that it could have.
     Bare,
+    /// A function that only gives the code in it a scope, and runs as its file is loaded.
+    Immediate,
+    /// A function whose current object and arguments are those of the code around it.
+    Borrowing,
+    /// A name whose declaration holds from the start of its function.
+    Hoisted,
+    /// A name that is also the key of its value.
+    Shorthand,
+    /// A name in a list of imports or exports.
+    Listed,
+    /// A name whose declaration also makes it a member of its module or object.
+    Exported,
 }
 
 #[derive(Debug)]

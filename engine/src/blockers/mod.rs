@@ -73,7 +73,7 @@ impl<'p> Blockers<'p> {
         let (project, mut files, mut next, mut found) = (self.project, vec![file], 0, Vec::new());
         while let Some(&file) = files.get(next) {
             next += 1;
-            let runs = |node: &Node| node.function().is_none() && !node.is_in_main();
+            let runs = |node: &Node| node.runs_at_import() && !node.is_in_main();
             for import in file.tree.imports.iter().filter(|import| runs(&file.node(import.bound))) {
                 let module =
                     if let Found::Path(path) = project.find_module(file, &import.module) { Some(path) } else { None };
@@ -143,7 +143,7 @@ fn scan<'p>(project: &'p Project, whole: Node<'p>) -> Direct<'p> {
         return declared::scan(project, whole);
     }
     let at_import = whole.kind() == Kind::File;
-    let runs = |node: &Node| node.function().is_none() == at_import && !(at_import && node.is_in_main());
+    let runs = |node: &Node| node.runs_at_import() == at_import && !(at_import && node.is_in_main());
     let is_use = |node: &Node| matches!(node.kind(), Kind::Name(_) | Kind::Member) && node.role() != Role::Name;
     let mut direct = Direct::default();
     for node in whole.descendants().filter(is_use).filter(runs) {
@@ -212,7 +212,9 @@ fn member<'p>(project: &'p Project, access: Node<'p>, direct: &mut Direct<'p>) {
 /// A variable of a file or class that some function changes, or a single object that has state.
 fn is_shared_state<'p>(project: &'p Project, binding: Binding<'p>, node: Node<'p>) -> bool {
     let owner = binding.owner();
-    if !matches!(owner.kind(), Kind::File | Kind::Class) || binding.definitions().next().is_some() {
+    if !matches!(owner.kind(), Kind::File | Kind::Class) && !owner.is(Manner::Immediate)
+        || binding.definitions().next().is_some()
+    {
         return false;
     }
     // Assigning through an object gives that object a field of its own.
@@ -221,7 +223,7 @@ fn is_shared_state<'p>(project: &'p Project, binding: Binding<'p>, node: Node<'p
             && use_.child(Role::Object).is_some_and(|it| matches!(project.value(it), Meaning::Instance(_)))
     };
     let uses =
-        || binding.file.named(binding.name()).map(Node::expression).chain([node]).filter(|it| it.function().is_some());
+        || binding.file.named(binding.name()).map(Node::expression).chain([node]).filter(|it| !it.runs_at_import());
     let same = |use_: &Node<'p>| project.meaning(*use_) == Meaning::Symbol(binding);
     let is_stateful = |class: Node<'p>| {
         let later = |it: &Node| it.function().is_some_and(|function| !function.is_in(Table::Constructor));

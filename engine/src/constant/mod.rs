@@ -3,7 +3,7 @@
 mod member;
 
 use refactor_languages::syntax::Table;
-use refactor_languages::tree::{Kind, Role};
+use refactor_languages::tree::{Kind, Manner, Role};
 use refactor_schemas::advice::Subject;
 use refactor_schemas::code::Remark;
 
@@ -81,6 +81,8 @@ pub fn plan<'p>(project: &'p Project, literals: &[Node<'p>], name: &str) -> Resu
     }
     if file.syntax.is_all_in_classes() {
         member::define(project, literals, name, &mut plan)?;
+    } else if file.syntax.lexical().is_some() {
+        crate::lexical::define_constant(project, literals, name, &mut plan)?;
     } else if file.global(name).is_some() {
         reusable(project, first, name)?;
     } else {
@@ -104,7 +106,11 @@ fn replaceable(literal: Node, first: Node, name: &str) -> Result<(), Remark> {
         "has to stay a literal for the tools that read it"
     } else if literal.file.syntax.is_all_in_classes() {
         return member::home(literal, name).map(drop);
-    } else if let Some(inner) = literal.sees(name).filter(|binding| binding.owner().kind() != Kind::File) {
+    } else if literal.file.syntax.lexical().is_some() && crate::lexical::stays_literal(literal) {
+        "is a key or a path, which has to stay a literal"
+    } else if let Some(inner) =
+        literal.sees(name).filter(|it| it.owner().kind() != Kind::File && !it.owner().is(Manner::Immediate))
+    {
         return Err(inner.first().remark(format!("this `{name}` would hide the constant")));
     } else {
         return Ok(());
@@ -204,7 +210,7 @@ fn definition(first: Node, name: &str) -> Result<(usize, String), Remark> {
 }
 
 /// The last of the comments that open a file and are not about its first statement. Zero if there are none.
-fn last_header_line(first_statement: Node) -> u32 {
+pub fn last_header_line(first_statement: Node) -> u32 {
     let file = first_statement.file;
     let is_its = |line: &u32| file.comment_on(*line).is_some() && *line >= file.first_movable_line();
     let mut lines = (1..first_statement.line()).rev().skip_while(is_its);

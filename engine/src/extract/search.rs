@@ -7,11 +7,11 @@ use refactor_languages::tree::{Kind, Passing as Passed, Role};
 use super::hazards;
 use super::passing::Passing;
 use super::region::Region;
-use crate::compiled;
 use crate::flow::Flow;
 use crate::fragments::{complexity, decisions};
 use crate::node::Node;
 use crate::project::Project;
+use crate::{compiled, lexical};
 
 /// A function of this complexity is left as it is.
 const PLAIN_ENOUGH: u32 = 5;
@@ -42,8 +42,10 @@ pub fn good_ranges<'p>(project: &'p Project, function: Node<'p>) -> Vec<Lines<'p
         return Vec::new();
     }
     let (compiled, flow, mut scored) = (project.compiled(&function.file.path), OnceCell::new(), Vec::new());
+    let is_lexical = function.file.syntax.lexical().is_some();
     let traffic = |region: &Region<'p>| match compiled {
         Some(compiled) => compiled::extract::traffic(compiled, region),
+        None if is_lexical => lexical::traffic(region),
         None => traffic(project, flow.get_or_init(|| Flow::of(project, function)), region),
     };
     let blocks = function.descendants().filter(|it| it.kind() == Kind::Block && it.owners().next() == Some(function));
@@ -56,7 +58,7 @@ pub fn good_ranges<'p>(project: &'p Project, function: Node<'p>) -> Vec<Lines<'p
     let (mut chosen, mut left) = (Vec::<Lines>::new(), total);
     for (_, statements, lines) in scored {
         let overlaps = |other: &Lines| other.first.line() <= lines.last_line && lines.first.line() <= other.last_line;
-        let is_safe = || compiled.is_some() || hazards::none(project, function, &statements).is_ok();
+        let is_safe = || compiled.is_some() || is_lexical || hazards::none(project, function, &statements).is_ok();
         if left > PLAIN_ENOUGH && !chosen.iter().any(overlaps) && is_safe() {
             left -= lines.decisions;
             chosen.push(lines);

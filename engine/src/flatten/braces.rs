@@ -84,6 +84,11 @@ pub fn reads_as_it_runs(conditional: Node, function: Node) -> Result<(), Remark>
     if let Some(label) = function.descendants().find(|it| it.kind() == Kind::Goto) {
         return Err(label.remark("with labels in the function, its lines do not show the order in which they run"));
     }
+    let is_hoisted = |it: &Node| it.kind() == Kind::Function && it.is_statement() && file.syntax.lexical().is_some();
+    if let Some(inner) = conditional.descendants().filter(is_hoisted).find(|it| it.function() == conditional.function())
+    {
+        return Err(inner.remark("a function that is declared in a branch would be defined sooner outside it"));
+    }
     if let Some(directive) =
         file.tree.directives.iter().find(|it| it.selects && function.span().contains(&it.span.start))
     {
@@ -132,6 +137,14 @@ fn declared<'p>(code: Node<'p>, beside: Node) -> Vec<&'p str> {
 /// Whether the block around the conditional has none of the names outside `span`.
 fn are_unique(names: &[&str], span: Range<usize>, conditional: Node) -> bool {
     let around = conditional.ancestors().find(|it| it.kind() == Kind::Block && !it.is(Manner::Bare));
+    // The variables of a function, loop or handler may not be declared again in its body.
+    let around = around.map(|it| {
+        if it.role() == Role::Body && it.parent().kind() != Kind::If && it.file.syntax.lexical().is_some() {
+            it.parent()
+        } else {
+            it
+        }
+    });
     let clashes = |it: Node| {
         it.kind() != Kind::Label && around.is_none_or(|block| block.contains(it)) && !span.contains(&it.span().start)
     };

@@ -9,6 +9,7 @@ mod rewrites;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use exit::leaves;
 use refactor_languages::language_of;
 use refactor_languages::phrase::Phrase;
 use refactor_languages::tree::{Kind, Role};
@@ -129,6 +130,7 @@ fn rewritten(like: &File, text: &str, mut zone: Range<usize>, rewriter: Rewriter
             let edit = rewriter.rewrite(arm, Some(arm) == first)?;
             let next = parse(spliced(file.text(), 0..file.text().len(), std::slice::from_ref(&edit)));
             let is_whole = |next: &File| rewriter.style.is_none() || braces::keeps_remarks(&file, next, &edit.0);
+            let is_whole = |next: &File| is_whole(next) && next.open_starts() >= file.open_starts();
             next.as_ref().is_none_or(is_whole).then_some((edit, next))
         };
         let Some(((span, with), next)) = arms.filter(|it| it.kind() == Kind::If).find_map(tried) else {

@@ -48,7 +48,8 @@ impl Opposites {
 fn equality_has_opposite(project: &Project, file: &File) -> bool {
     let defined = |table| {
         let name = file.syntax.table(table);
-        project.mentioning(name).into_iter().flat_map(|it| it.named(name)).filter(|it| it.is_write())
+        let files = if name.is_empty() { Vec::new() } else { project.mentioning(name) };
+        files.into_iter().flat_map(|it| it.named(name)).filter(|it| it.is_write())
     };
     let has_base = |method: Node| {
         let mut bases = method.class().into_iter().flat_map(|class| class.all(Role::Base));

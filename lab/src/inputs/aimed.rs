@@ -57,10 +57,10 @@ impl Inputs<'_> {
         })
     }
 
-    /// The case with NaN in place of each declared float in turn. That is neither less, equal nor more than anything.
+    /// The case with NaN in place of each number in turn that may be one. That is neither less, equal nor more than anything.
     pub fn with_nan(&self, case: &Case) -> Vec<Case> {
         self.changed_in_turn(case, |value, spot| {
-            if spot.shape.is_declared_float && matches!(value, Value::Int(_) | Value::Float(_)) {
+            if spot.shape.may_be_nan && matches!(value, Value::Int(_) | Value::Float(_)) {
                 *value = Value::Special(Kind::Float, Box::new(Value::Text("nan".into())));
             }
         })

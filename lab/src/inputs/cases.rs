@@ -47,6 +47,13 @@ impl<'a> Inputs<'a> {
             let is_usable = |entry: &&Entry| entry.public && (entry.in_subject || entry.style == Style::Set);
             let entry = self.entry(&call.entry).filter(is_usable)?;
             let mut call = Call { style: entry.style, ..call.clone() };
+            // A recorder that knows no parameter's name gives the arguments in order.
+            for (argument, parameter) in call.args.iter_mut().zip(&entry.params).filter(|it| it.0.name.is_empty()) {
+                argument.name.clone_from(&parameter.name);
+                if parameter.pass == Pass::Spread {
+                    argument.value = Value::List(vec![argument.value.clone()]);
+                }
+            }
             settle_passing(&mut call, entry);
             Some(call)
         };

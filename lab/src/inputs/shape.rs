@@ -27,8 +27,8 @@ pub struct Shape {
     pub is_tested: bool,
     /// Whether a compiler allows no kinds but the suggested ones.
     pub is_typed: bool,
-    /// Whether its type is declared as a float, though no compiler holds callers to that.
-    pub is_declared_float: bool,
+    /// Whether a probe says so, or its type is declared as a float though no compiler holds callers to that.
+    pub may_be_nan: bool,
     pub range: Option<(i64, i64)>,
     /// The entries that set it up.
     pub setters: Vec<String>,
@@ -181,7 +181,8 @@ impl<'a> Shapes<'a> {
                 }
             }
         }
-        shape.is_declared_float = evidence.declared.contains(&(DECLARED, Kind::Float));
+        let is_hinted = shape.far_literals.iter().any(|it| matches!(it, Value::Special(Kind::Float, _)));
+        shape.may_be_nan = is_hinted || evidence.declared.contains(&(DECLARED, Kind::Float));
         let own_classes = shape.classes.len();
         self.consult_neighbours(&mut shape, &mut evidence, roots, &alike, &added);
         if shape.is_typed {

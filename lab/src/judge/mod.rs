@@ -25,7 +25,7 @@ use compare::Evidence;
 use edit::Edit;
 use pair::Pair;
 use refactor_engine::Project;
-use refactor_languages::{Language, is_test, language_of};
+use refactor_languages::{LANGUAGES, Language, is_test, language_of};
 use refactor_schemas::code::Renamed;
 use refactor_schemas::jobs::{JudgeJob, Judgement, Verdict};
 use refactor_schemas::{Exit, Failure};
@@ -41,6 +41,7 @@ use crate::{Lab, Scratch, neighbours};
 const MOST_USERS: usize = 12;
 
 /// Both versions of the project, and the source files in which they differ.
+#[derive(Clone)]
 struct Versions<'v> {
     old: Arc<Scratch>,
     new: Arc<Scratch>,
@@ -127,8 +128,28 @@ impl Lab {
         })
     }
 
-    /// Drives each changed file, then the files that use it where they can add anything.
+    /// Each language has its own probe, and so its own evidence.
     fn compare_versions(&self, versions: &Versions) -> Result<Judgement, Failure> {
+        let mut all = Evidence::default().into_judgement(None);
+        for language in LANGUAGES {
+            let mut sources = versions.sources.clone();
+            sources.retain(|path| language_of(path).is_some_and(|it| it.name() == language.name()));
+            if sources.is_empty() || all.counterexample.is_some() {
+                continue;
+            }
+            let part = self.compare_sources(&Versions { sources, ..versions.clone() })?;
+            all.inputs += part.inputs;
+            all.reached.extend(part.reached);
+            all.unreached.extend(part.unreached);
+            all.unnoticed.extend(part.unnoticed);
+            all.doubts.extend(part.doubts);
+            all.counterexample = part.counterexample;
+        }
+        Ok(all)
+    }
+
+    /// Drives each changed file, then the files that use it where they can add anything.
+    fn compare_sources(&self, versions: &Versions) -> Result<Judgement, Failure> {
         let mut evidence = Evidence::default();
         (evidence.impossible, evidence.are_intended) = (versions.impossible.clone(), versions.are_intended);
         let unparsed = versions.weigh_added_and_deleted(&mut evidence);

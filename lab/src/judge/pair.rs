@@ -113,7 +113,9 @@ impl<'p> Pair<'p> {
             let Some((_, names)) = self.counterparts.get(&entry.id) else {
                 return Some(broken(&entry.id, "exists".into(), "is gone".into()));
             };
-            if let Some(other) = self.counterpart(entry).filter(|other| !accepts_the_same(entry, other, names)) {
+            if let Some(other) =
+                self.counterpart(entry).filter(|it| !it.takes_any && !accepts_the_same(entry, it, names))
+            {
                 return Some(broken(&entry.id, signature(entry), signature(other)));
             }
         }

@@ -61,7 +61,8 @@ impl Lab {
             let red = if is_empty { Vec::new() } else { self.red_runs(&tried, language)? };
             net.green_twice = red.is_empty() && !is_empty;
             let has_failed = |name: &String| {
-                red.iter().flat_map(|run| &run.failed).any(|failed| crate::neighbours::has_word(failed, name))
+                let is_it = |failed: &String| failed == name || crate::neighbours::has_word(failed, name);
+                red.iter().flat_map(|run| &run.failed).any(is_it)
             };
             let stays: Vec<_> =
                 written.functions.iter().map(|name| name.as_ref().is_some_and(|name| !has_failed(name))).collect();

@@ -50,6 +50,9 @@ pub struct Entry {
     /// Whether it hands a new object a collaborator, as a container would before any other call.
     #[serde(default)]
     pub injects: bool,
+    /// Whether a call may pass any number of arguments, so that only a run can show a change to its parameters.
+    #[serde(default)]
+    pub takes_any: bool,
 }
 
 #[derive(Debug, Clone, Deserialize)]

@@ -10,37 +10,23 @@ mod wrap;
 
 use std::collections::BTreeSet;
 
-use encoding_rs::{Encoding, UTF_8};
 use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToUpperCamelCase};
 use refactor_schemas::advice::Subject;
 
 use super::CSharp;
 use crate::phrase::{Operator, Phrase};
 use crate::seam::Obstacle;
-use crate::syntax::{Charset, Companion, Found, Syntax, SyntaxError, Table, is_listed, parse_with};
+use crate::syntax::{Charset, Companion, Found, Syntax, SyntaxError, Table, is_listed, parse_with, without_faults};
 use crate::tree::{Kind, Tree};
 
 impl Syntax for CSharp {
-    /// Like the compiler, which falls back on a code page only for what is no UTF-8.
     fn charset(&self, bytes: &[u8]) -> Result<Charset, String> {
-        if Encoding::for_bom(bytes).is_some_and(|(marked, _)| marked != UTF_8) {
-            return Err("it is in UTF-16, and has to be saved as UTF-8 first".into());
-        }
-        let encoding = if str::from_utf8(bytes).is_ok() { Some(UTF_8) } else { crate::encoding::chosen() };
-        let unknown = "it is not in UTF-8, so name its code page with the `encoding` setting, as in \
-            encoding = \"windows-1252\" in refactor.toml";
-        Ok(Charset { encoding: encoding.ok_or(unknown)?, highest: char::MAX })
+        crate::encoding::undeclared(bytes)
     }
 
     fn parse(&self, text: &str) -> Result<Tree, SyntaxError> {
         let parsed = parse_with(&tree_sitter_c_sharp::LANGUAGE.into(), text);
-        let root = parsed.root_node();
-        if root.has_error() {
-            let faults = std::iter::successors(Some(root), |it| it.children(&mut it.walk()).find(|it| it.has_error()));
-            let offset = faults.last().unwrap_or(root).start_byte();
-            return Err(SyntaxError { offset, reason: "invalid syntax" });
-        }
-        Ok(lower::lower(root, text))
+        without_faults(parsed.root_node()).map(|()| lower::lower(parsed.root_node(), text))
     }
 
     fn has_braces(&self) -> bool {

@@ -6,7 +6,7 @@ use std::{env, fs};
 use refactor_schemas::{Exit, Failure};
 
 use super::{PYTEST, UNITTEST};
-use crate::toolchain::{Launch, Runtime};
+use crate::toolchain::{Launch, Runtime, on_path, variables_starting_with};
 
 const OLDEST: (u32, u32) = (3, 8);
 /// How the variables start by which a version manager's wrapper chooses the real interpreter.
@@ -41,18 +41,11 @@ fn in_environment(folder: &Path) -> Option<PathBuf> {
     ["bin/python", "Scripts/python.exe"].into_iter().map(|program| folder.join(program)).find(|path| path.is_file())
 }
 
-fn on_path(command: &str) -> Option<PathBuf> {
-    let file = format!("{command}{}", env::consts::EXE_SUFFIX);
-    let folders = env::var_os("PATH")?;
-    env::split_paths(&folders).map(|folder| folder.join(&file)).find(|path| path.is_absolute() && path.is_file())
-}
-
 pub fn inquiry(interpreter: &Path) -> Launch {
-    let variables = env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
     Launch {
         program: interpreter.into(),
         args: ["-S", "-B", "-c", include_str!("inquire.py")].map(String::from).into(),
-        env: variables.filter(|(name, _)| WRAPPER_VARIABLES.iter().any(|start| name.starts_with(start))).collect(),
+        env: variables_starting_with(WRAPPER_VARIABLES),
     }
 }
 

@@ -57,12 +57,14 @@ fn is_in_logic(literal: Node) -> bool {
     let operands = std::iter::successors(Some(literal), |it| {
         Some(it.parent()).filter(|parent| matches!(parent.kind(), Kind::Arithmetic | Kind::Slice))
     });
-    let is_fixed = |node: Node| matches!(node.kind(), Kind::Pattern | Kind::Echo) || node.role() == Role::Annotation;
+    let is_fixed = |node: Node| {
+        matches!(node.kind(), Kind::Pattern | Kind::Echo) || matches!(node.role(), Role::Annotation | Role::Export)
+    };
     let is_run = literal.function().is_some() || literal.parent().passing().is_some();
     is_run
         && !literal.is_in_main()
         && !{ operands }.any(|it| it.role() == Role::Key)
-        && !literal.ancestors().any(is_fixed)
+        && !literal.ancestors().chain([literal]).any(is_fixed)
 }
 
 fn is_magic(literal: Node) -> bool {

@@ -1,0 +1,96 @@
+//! Where a program can see how a variable is spelt: a function knows its name, and its own text.
+
+use refactor_languages::syntax::Table;
+use refactor_languages::tree::{Kind, Manner, Role};
+use refactor_schemas::code::Remark;
+
+use crate::bindings::Binding;
+use crate::meaning::{Meaning, handed_back, last_words};
+use crate::node::Node;
+use crate::project::Project;
+
+pub fn is_unseen<'p>(project: &'p Project, binding: Binding<'p>) -> Result<(), Remark> {
+    let (file, name) = (binding.file, binding.name());
+    let seen = |at: Node| Err(at.remark(format!("`{}` may show the name `{name}`", at.text())));
+    let framework = last_words(file, Table::ReadsParameterNames).find_map(|word| file.named(word).next());
+    if let Some(sign) = framework.filter(|_| binding.parameter().is_some()) {
+        return Err(sign.remark(format!("`{}` belongs to a framework that reads the names of parameters", sign.text())));
+    }
+    let around = binding.first().ancestors().filter_map(variable_of).flat_map(Binding::mentions);
+    if let Some(text) = { around }.find(|it| is_printed(*it)) {
+        return seen(text.parent());
+    }
+    let code = binding.definitions().chain(binding.writes().filter_map(Node::assigned)).find(|it| is_code(*it));
+    let Some(code) = code else { return Ok(()) };
+    let files = project.scripts_mentioning(name)?;
+    let uses: Vec<Node> = files
+        .iter()
+        .flat_map(|it| it.named(name))
+        .map(Node::expression)
+        .filter(|it| it.binding() == Some(binding) || project.meaning(*it) == Meaning::Symbol(binding))
+        .collect();
+    if let Some(asked) =
+        uses.iter().find(|it| it.role() == Role::Object && it.parent().name() == "name" || is_shown(project, **it))
+    {
+        return seen(asked.parent());
+    }
+    let builds = code.kind() == Kind::Class || uses.iter().any(|it| it.call().is_some_and(|it| it.is(Manner::Builds)));
+    let escapes = uses.iter().any(|it| !it.is_write() && it.call().is_none() && it.role() != Role::Object);
+    let asks_name = |member: &Node| {
+        member.child(Role::Object).is_some_and(|object| {
+            let is_called = object.binding().is_some_and(|it| {
+                it.definitions().next().is_none()
+                    && it
+                        .mentions()
+                        .any(|it| it.call().is_some() || it.parent().name() == "apply" || it.parent().name() == "call")
+            });
+            builds && object.is_in(Table::ClassOf)
+                || escapes && is_called
+                || object.is_in(Table::Introspection) && object.name() != "name"
+                || object.is_in(Table::PerFunction)
+        })
+    };
+    let mut names =
+        project.scripts_mentioning("name")?.into_iter().flat_map(|it| it.named("name")).map(Node::expression);
+    if let Some(asked) = names.find(asks_name) {
+        return seen(asked);
+    }
+    let is_object = |it: &Node<'p>| {
+        let made = it
+            .child(Role::Callee)
+            .and_then(|_| project.callee(*it))
+            .into_iter()
+            .flat_map(|it| handed_back(it, Kind::Return));
+        [*it].into_iter().chain(made).any(|it| project.value(it) == Meaning::Instance(code))
+    };
+    let printed =
+        files.iter().filter(|_| builds).flat_map(|it| it.root().descendants()).filter(|it| is_shown(project, *it));
+    { printed }.find(is_object).map_or(Ok(()), |it| seen(it.parent()))
+}
+
+fn is_code(node: Node) -> bool {
+    matches!(node.kind(), Kind::Class | Kind::Function | Kind::Lambda)
+}
+
+/// The variable that holds this function or class.
+fn variable_of(code: Node<'_>) -> Option<Binding<'_>> {
+    let stored = code.parent().child(Role::Target).filter(|_| code.role() == Role::Value);
+    code.child(Role::Name).or(stored).filter(|_| is_code(code))?.binding()
+}
+
+/// Whether a function is turned into its text.
+fn is_printed(function: Node) -> bool {
+    let whole = function.parent();
+    let is_converted = function.receiving_call().is_some_and(|it| it.topic() == "String");
+    is_converted
+        || matches!(whole.kind(), Kind::Template)
+        || whole.kind() == Kind::Member && whole.name() == "toString"
+        || whole.kind() == Kind::Arithmetic && whole.children().count() == 3
+}
+
+/// Whether it is printed, by itself or in a collection.
+fn is_shown(project: &Project, value: Node) -> bool {
+    let outwards = |it: &Node<'_>| matches!(it.parent().kind(), Kind::List | Kind::Map | Kind::Pair);
+    let whole = std::iter::successors(Some(value), |it| outwards(it).then(|| it.parent())).last().unwrap_or(value);
+    whole.receiving_call().is_some_and(|call| project.calls(call, Table::Output))
+}

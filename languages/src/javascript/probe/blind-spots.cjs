@@ -1,0 +1,54 @@
+// What a statement does that no run here would show, or only on inputs too odd to be generated.
+"use strict";
+
+const { known } = require("./scopes.cjs");
+const { ancestors, descendants, dotted, isCall, isFunction, isLoop, isTarget, lastName } = require("./syntax.cjs");
+
+/** @type {[RegExp, string][]} */
+const BY_CALL = [
+  [/^[gs]etUTC|^UTC$|^toISOString$/, "universal time"],
+  [/^[gs]et(FullYear|Month|Date|Day|Hours|Minutes|TimezoneOffset)$|^to(Date|Time)String$/, "local time"],
+  [/Locale|^localeCompare$/, "the machine's language"],
+  [/^(hasOwnProperty|hasOwn|getOwnPropertyNames)$/, "a test for inherited members"],
+  [/^(stringify|structuredClone)$/, "a copy or text that leaves some values out"],
+  [/^(nextTick|queueMicrotask)$/, "a turn of the event loop"],
+  [/^(defineProperty|freeze|seal)$/, "a member that cannot be changed or listed"],
+];
+const CONVERSIONS = /^(Number\.)?(parseInt|parseFloat|isNaN|isFinite)$|^Number$|^Promise\.(all|allSettled|race|any)$/;
+const BUILT_IN = /^(Object|Array|String|Number|Function|Date|Math|JSON|Promise|RegExp|Error)\./;
+
+function spotOf(source, node) {
+  if (node.regex) return `the pattern ${source.code(node)}`;
+  if (node.directive) return `the directive ${node.directive}`;
+  if (node.operator === "==" || node.operator === "!=") {
+    const isExact = (side) => side.operator === "typeof" || side.name === "undefined" || side.raw === "null";
+    return [node.left, node.right].some(isExact) ? "" : "a loose comparison";
+  }
+  if (/^(\||&|\^|<<|>>>?|~)=?$/.test(node.operator)) return "an operator that cuts numbers to 32 bits";
+  if (node.type === "ForInStatement") return "a loop over inherited members too";
+  if (node.type === "VariableDeclaration" && node.kind === "var") {
+    const loop = ancestors(node).find((it) => isLoop(it) || isFunction(it));
+    return loop && isLoop(loop) && descendants(loop).some(isFunction) ? "a variable that a loop's closures share" : "";
+  }
+  if (isCall(node)) {
+    const name = lastName(node.callee);
+    if (name === "RegExp") return `the pattern ${known(node.arguments[0]) ?? "that is put together"}`;
+    if (name === "sort" && !node.arguments.length) return "a sort by text";
+    if (CONVERSIONS.test(dotted(node.callee))) return `\`${dotted(node.callee)}\` with ${node.arguments.length} arguments`;
+    return BY_CALL.find(([pattern]) => pattern.test(name))?.[1];
+  }
+  if (node.type === "MemberExpression" && isTarget(node) && BUILT_IN.test(dotted(node))) return `a change to ${dotted(node)}`;
+  return source.keepsState(node) && !dotted(node).startsWith("this.") ? "state that outlives the call" : "";
+}
+
+/** `parts` are the nodes of the statement itself. */
+function blindSpots(source, statement, parts) {
+  const spots = parts.map((node) => spotOf(source, node)).filter(Boolean);
+  // A second of a kind may go while the first stays.
+  const counted = spots.map((spot, index) => (spot === "a loose comparison" && spots.indexOf(spot) < index ? `${spots.slice(0, index + 1).filter((it) => it === spot).length} loose comparisons` : spot));
+  const isThis = (node) => node.type === "ThisExpression" || node.name === "arguments";
+  const borrows = statement.type === "ArrowFunctionExpression" && descendants(statement).some(isThis);
+  return [...new Set([...counted, ...(borrows ? ["a function that takes `this` from around it"] : [])])].sort();
+}
+
+module.exports = { blindSpots };

@@ -1,0 +1,86 @@
+// What instrumented code calls as it runs, through the global `$_`.
+"use strict";
+
+const MOST_OPERANDS_A_SITE = 4;
+const OUT_OF_FUEL = Object.freeze({ name: "OutOfFuel" });
+
+const OPERATORS = Object.fromEntries(
+  "== != === !== < <= > >= in instanceof + - * / % ** << >> >>> & | ^"
+    .split(" ")
+    .map((sign) => [sign, new Function("a", "b", `return a ${sign} b`)]),
+);
+
+const pairs = (text) => Object.fromEntries(text.split(" ").map((pair) => pair.split(":")));
+/** What a mutant has in the place of each operator. */
+const SWAPS = pairs("==:!= !=:== ===:!== !==:=== <:<= <=:< >:>= >=:> +:- -:+ *:/ /:* %:/ **:* <<:>> >>:<< >>>:<< &:| |:& ^:& &&:|| ||:&& ??:&&");
+
+const trace = {
+  /** @type {Map<number, number>} */
+  hits: new Map(),
+  /** @type {unknown[][] | null} */
+  operands: null,
+  fuel: 0,
+  mutant: -1,
+  /** The last operand of logic, the subject of the last switch, and all that the code has thrown itself. */
+  held: undefined,
+  subject: undefined,
+  thrown: new Set(),
+
+  hit(site) {
+    trace.hits.set(site, (trace.hits.get(site) ?? 0) + 1);
+  },
+
+  tick() {
+    if (--trace.fuel < 0) throw OUT_OF_FUEL;
+  },
+
+  /** Its sites are false, then true. */
+  test(site, value) {
+    trace.hit(value ? site + 1 : site);
+    return value;
+  },
+
+  present(site, value) {
+    trace.test(site, value !== undefined && value !== null);
+    return value;
+  },
+
+  /** Its sites are false, true, then how far apart two numbers were: below, -1, equal, +1, above. */
+  compare(site, sign, mutant, left, right) {
+    const outcome = OPERATORS[trace.mutant === mutant ? SWAPS[sign] : sign](left, right);
+    trace.test(site, outcome);
+    if (typeof left === "number" && typeof right === "number") {
+      const gap = left - right;
+      trace.hits.set(site + (Math.abs(gap) === 1 || gap === 0 ? 4 + gap : gap > 0 ? 6 : 2), 1);
+    }
+    if (trace.operands && (trace.hits.get(site + Number(outcome)) ?? 0) <= MOST_OPERANDS_A_SITE) trace.operands.push([left, right]);
+    return outcome;
+  },
+
+  arm(site, value) {
+    if (value === trace.subject) trace.hit(site);
+    else trace.operands?.push([trace.subject, value]);
+    return value;
+  },
+
+  operate: (sign, mutant, left, right) => OPERATORS[trace.mutant === mutant ? SWAPS[sign] : sign](left, right),
+
+  /** Whether the right side is needed. If not, the result is `held`. */
+  goesOn(sign, mutant, left) {
+    const actual = trace.mutant === mutant ? SWAPS[sign] : sign;
+    trace.held = left;
+    return actual === "&&" ? left : actual === "||" ? !left : left === undefined || left === null;
+  },
+
+  negate: (mutant, value) => (trace.mutant === mutant ? !value : value),
+  drop: (mutant, value) => (trace.mutant === mutant ? undefined : value),
+
+  throwing(error) {
+    trace.thrown.add(error);
+    return error;
+  },
+};
+
+Object.defineProperty(globalThis, "$_", { value: trace });
+
+module.exports = { OUT_OF_FUEL, SWAPS, trace };
