@@ -22,6 +22,7 @@ mod node;
 mod project;
 mod rename;
 mod source;
+mod vendored;
 mod words;
 mod wrap;
 

@@ -14,6 +14,7 @@ use refactor_schemas::{Digest, Exit, Failure};
 use crate::file::File;
 use crate::node::Node;
 use crate::source::{Source, has_word, is_word_part};
+use crate::vendored::is_vendored;
 
 /// Files beside the source that are larger than this are data.
 const LARGEST_COMPANION: u64 = 1 << 20;
@@ -259,11 +260,12 @@ impl Project {
         })
     }
 
-    /// A folder's source files without its tests. None of them is read.
+    /// A folder's source files without its tests, and without what is vendored inside it. None of them is read.
     pub fn sources_under(&self, folder: &str) -> Result<Vec<&str>, Failure> {
         let is_source = |path: &&str| language_of(path).is_some_and(|language| !language.is_test(path));
         let inside = self.paths().iter().map(String::as_str).filter(|path| Path::new(path).starts_with(folder));
-        let paths: Vec<&str> = inside.filter(is_source).collect();
+        let paths: Vec<&str> =
+            inside.filter(is_source).filter(|path| !is_vendored(&path[folder.len().min(path.len())..])).collect();
         if paths.is_empty() {
             let folder = if folder.is_empty() { "The project" } else { folder };
             return Err(bad_input(

@@ -23,6 +23,7 @@ pub const DEMOS: &[Demo] = &[
         target: "Parking/Controllers/PermitController.cs",
         files: include_dir!("$CARGO_MANIFEST_DIR/csharp"),
     },
+    Demo { name: "javascript", target: "booking.js", files: include_dir!("$CARGO_MANIFEST_DIR/javascript") },
 ];
 
 #[cfg(test)]

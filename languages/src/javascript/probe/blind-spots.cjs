@@ -34,10 +34,12 @@ function spotOf(source, node) {
     const name = lastName(node.callee);
     if (name === "RegExp") return `the pattern ${known(node.arguments[0]) ?? "that is put together"}`;
     if (name === "sort" && !node.arguments.length) return "a sort by text";
-    if (CONVERSIONS.test(dotted(node.callee))) return `\`${dotted(node.callee)}\` with ${node.arguments.length} arguments`;
+    if (CONVERSIONS.test(dotted(node.callee)))
+      return `\`${dotted(node.callee)}\` with ${node.arguments.length} arguments`;
     return BY_CALL.find(([pattern]) => pattern.test(name))?.[1];
   }
-  if (node.type === "MemberExpression" && isTarget(node) && BUILT_IN.test(dotted(node))) return `a change to ${dotted(node)}`;
+  if (node.type === "MemberExpression" && isTarget(node) && BUILT_IN.test(dotted(node)))
+    return `a change to ${dotted(node)}`;
   return source.keepsState(node) && !dotted(node).startsWith("this.") ? "state that outlives the call" : "";
 }
 
@@ -45,7 +47,11 @@ function spotOf(source, node) {
 function blindSpots(source, statement, parts) {
   const spots = parts.map((node) => spotOf(source, node)).filter(Boolean);
   // A second of a kind may go while the first stays.
-  const counted = spots.map((spot, index) => (spot === "a loose comparison" && spots.indexOf(spot) < index ? `${spots.slice(0, index + 1).filter((it) => it === spot).length} loose comparisons` : spot));
+  const counted = spots.map((spot, index) =>
+    spot === "a loose comparison" && spots.indexOf(spot) < index
+      ? `${spots.slice(0, index + 1).filter((it) => it === spot).length} loose comparisons`
+      : spot,
+  );
   const isThis = (node) => node.type === "ThisExpression" || node.name === "arguments";
   const borrows = statement.type === "ArrowFunctionExpression" && descendants(statement).some(isThis);
   return [...new Set([...counted, ...(borrows ? ["a function that takes `this` from around it"] : [])])].sort();

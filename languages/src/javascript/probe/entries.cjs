@@ -13,9 +13,14 @@ const OF_FUNCTIONS = ["length", "name", "prototype", "arguments", "caller"];
 /** The members of an object, and those that it inherits from the project's classes. No getter runs. */
 function membersOf(object) {
   const found = new Map();
-  for (let owner = object; owner && owner !== Function.prototype && Object.getPrototypeOf(owner); owner = Object.getPrototypeOf(owner)) {
+  for (
+    let owner = object;
+    owner && owner !== Function.prototype && Object.getPrototypeOf(owner);
+    owner = Object.getPrototypeOf(owner)
+  ) {
     for (const [name, about] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
-      const isBuiltIn = name === "constructor" || name === "__esModule" || (typeof owner === "function" && OF_FUNCTIONS.includes(name));
+      const isBuiltIn =
+        name === "constructor" || name === "__esModule" || (typeof owner === "function" && OF_FUNCTIONS.includes(name));
       if (!isBuiltIn && !found.has(name)) found.set(name, about);
     }
   }
@@ -24,15 +29,23 @@ function membersOf(object) {
 
 /** Each `this.name = value` of a function. */
 function stores(code) {
-  const all = code ? ownNodes(code).filter((it) => it.operator === "=" && it.left.object?.type === "ThisExpression") : [];
+  const all = code
+    ? ownNodes(code).filter((it) => it.operator === "=" && it.left.object?.type === "ThisExpression")
+    : [];
   return all.filter((it) => keyName(it.left)).map((it) => [keyName(it.left), held(it.right)]);
 }
 
 /** The functions that the result of a function has as members. Under `call`, the result itself. */
 function madeBy(code) {
-  const results = code.expression ? [code.body] : ownNodes(code).filter((it) => it.type === "ReturnStatement" && it.argument).map((it) => it.argument);
+  const results = code.expression
+    ? [code.body]
+    : ownNodes(code)
+        .filter((it) => it.type === "ReturnStatement" && it.argument)
+        .map((it) => it.argument);
   const made = results.length === 1 && !code.async && !code.generator ? held(results[0]) : {};
-  const members = (made.properties ?? []).filter((it) => it.kind === "init" && keyName(it)).map((it) => [keyName(it), held(it.value)]);
+  const members = (made.properties ?? [])
+    .filter((it) => it.kind === "init" && keyName(it))
+    .map((it) => [keyName(it), held(it.value)]);
   return (isFunction(made) ? [["call", made]] : members).filter(([, value]) => isFunction(value));
 }
 
@@ -84,14 +97,20 @@ class Entries {
 
   below({ source, name, path, isPublic }, key) {
     if (!name && source === this.project.subject && this.isPublic(key)) this.exports.push(key);
-    return { source, name: name ? `${name}.${key}` : key, path: [...path, key], isPublic: isPublic && this.isPublic(key) };
+    return {
+      source,
+      name: name ? `${name}.${key}` : key,
+      path: [...path, key],
+      isPublic: isPublic && this.isPublic(key),
+    };
   }
 
   add(place, value, holder) {
     const code = this.project.codeOf(value);
     if (standIns.has(value) || value === globalThis || value === holder || !place.isPublic) return;
     if (code) this.addFunction(place, value, code);
-    const members = Object(value) === value && !Array.isArray(value) && place.path.length < DEEPEST ? membersOf(value) : new Map();
+    const members =
+      Object(value) === value && !Array.isArray(value) && place.path.length < DEEPEST ? membersOf(value) : new Map();
     if (![...members.values()].some((about) => this.project.codeOf(about.value)) && !code) {
       if (place.source === this.project.subject) this.data.set(place.name, { ...place, value });
       return;
@@ -104,16 +123,40 @@ class Entries {
     const id = `${place.source.module}:${place.name}`;
     const inherited = [...membersOf(value.prototype ?? {})];
     const isNamedSo = /^[A-Z]/.test(dottedName(node).split(".").at(-1) ?? "") || place.path.length < 2;
-    const builds = isClass(node) || inherited.length > 0 || (isNamedSo && value.prototype && stores(node).length > 0 && node.parent.type !== "Property");
+    const builds =
+      isClass(node) ||
+      inherited.length > 0 ||
+      (isNamedSo && value.prototype && stores(node).length > 0 && node.parent.type !== "Property");
     const constructor = isClass(node) ? this.constructorOf(value) : code;
     const own = builds ? stores(constructor?.[1]) : [];
-    const made = [...own, ...(isClass(node) ? node.body.body.filter((it) => it.type === "PropertyDefinition" && !it.static).map((it) => [keyName(it), it.value]) : madeBy(node))];
-    const methods = made.filter(([, part]) => isFunction(part)).map(([name, part]) => [name, "method", [constructor?.[0] ?? source, part]]);
+    const made = [
+      ...own,
+      ...(isClass(node)
+        ? node.body.body
+            .filter((it) => it.type === "PropertyDefinition" && !it.static)
+            .map((it) => [keyName(it), it.value])
+        : madeBy(node)),
+    ];
+    const methods = made
+      .filter(([, part]) => isFunction(part))
+      .map(([name, part]) => [name, "method", [constructor?.[0] ?? source, part]]);
     for (const [name, { value: method, get, set }] of inherited) {
-      methods.push([name, "method", this.project.codeOf(method)], [name, "get", this.project.codeOf(get)], [name, "set", this.project.codeOf(set)]);
+      methods.push(
+        [name, "method", this.project.codeOf(method)],
+        [name, "get", this.project.codeOf(get)],
+        [name, "set", this.project.codeOf(set)],
+      );
     }
     if (!builds && !methods.length) return void this.all.set(id, { ...place, id, style: "function", code });
-    this.all.set(id, { ...place, id, style: "constructor", owner: id, code: constructor, builds, title: dottedName(node) });
+    this.all.set(id, {
+      ...place,
+      id,
+      style: "constructor",
+      owner: id,
+      code: constructor,
+      builds,
+      title: dottedName(node),
+    });
     for (const [name, style, at] of methods.filter(([name, , at]) => at && this.isPublic(name))) {
       const member = `${id}.${name}${style === "set" ? "=" : ""}`;
       const path = inherited.some(([other]) => other === name) ? [...place.path, "prototype", name] : [];
@@ -124,7 +167,13 @@ class Entries {
       const member = `${id}.${name}=`;
       if (!this.all.has(member)) this.all.set(member, { ...place, id: member, member: name, style: "set", owner: id });
     }
-    this.classes.push({ id, bases: [id], members: [...new Set([...methods, ...fields].map(([name]) => name))], constants: [], title: dottedName(node) });
+    this.classes.push({
+      id,
+      bases: [id],
+      members: [...new Set([...methods, ...fields].map(([name]) => name))],
+      constants: [],
+      title: dottedName(node),
+    });
   }
 
   /** That of the class, or of the nearest base that has one. */

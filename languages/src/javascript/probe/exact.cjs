@@ -46,7 +46,8 @@ class Exact {
     if (types.isDate(value)) return `Date(${value.toJSON()})`;
     if (types.isRegExp(value) || types.isBoxedPrimitive(value)) return `${value.constructor.name}(${value})`;
     const list = (parts) => parts.map((part, index) => this.part(part, `${place}[${index}]`)).join(", ");
-    if (types.isMap(value) || types.isSet(value) || types.isTypedArray(value)) return `${value.constructor.name}(${list(Array.from(value))})`;
+    if (types.isMap(value) || types.isSet(value) || types.isTypedArray(value))
+      return `${value.constructor.name}(${list(Array.from(value))})`;
     const prototype = Object.getPrototypeOf(value);
     const isList = Array.isArray(value);
     const isData = isList || prototype === null || prototype === Object.prototype;
@@ -63,7 +64,12 @@ class Exact {
     }
     if (isList) return `[${fields.join(", ")}]${fields.length === value.length ? "" : ` of length ${value.length}`}`;
     if (isData) return `${prototype ? "" : "bare "}{${fields.join(", ")}}`;
-    const said = types.isNativeError(value) ? [literal(String(value.message)), ...("cause" in value ? [`cause=${this.part(value.cause, `${place}.cause`)}`] : [])] : [];
+    const said = types.isNativeError(value)
+      ? [
+          literal(String(value.message)),
+          ...("cause" in value ? [`cause=${this.part(value.cause, `${place}.cause`)}`] : []),
+        ]
+      : [];
     return `${prototype.constructor?.name ?? "Object"}(${[...said, ...fields].join(", ")})`;
   }
 }

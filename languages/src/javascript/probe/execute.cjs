@@ -13,6 +13,7 @@ const { OUT_OF_FUEL, trace } = require("./trace.cjs");
 const { Builder } = require("./values.cjs");
 
 const IMPORT_FUEL = 3_000_000;
+const TICKS_AN_IMPORT = 150;
 /** What loading does beyond this many characters is too much for a test to be about. */
 const LONGEST_LOADING = 2000;
 const PROTOTYPES = [Object, Function, Array, String, Number].map((kind) => kind.prototype);
@@ -21,6 +22,7 @@ class Executor {
   constructor(project) {
     this.project = project;
     this.importFuel = IMPORT_FUEL;
+    trace.counts = new Uint32Array(project.sites.length);
     outside.enter();
     this.replacements = outside.replacements;
     this.globals = new Set([...Object.keys(globalThis), ...project.globals]);
@@ -34,7 +36,8 @@ class Executor {
     const leaked = Object.keys(globalThis).filter((name) => !this.globals.has(name));
     for (const name of leaked) delete globalThis[name];
     for (const prototype of PROTOTYPES) {
-      for (const name of Object.keys(prototype)) if (leaked.push(`${prototype.constructor.name}.${name}`)) delete prototype[name];
+      for (const name of Object.keys(prototype))
+        if (leaked.push(`${prototype.constructor.name}.${name}`)) delete prototype[name];
     }
     return leaked;
   }
@@ -45,7 +48,8 @@ class Executor {
     outside.interleaves = interleaves;
     outside.enterGlobals([...this.project.globals]);
     this.project.loaded.clear();
-    Object.assign(trace, { mutant: mutant ?? -1, fuel: this.importFuel, hits: new Map(), thrown: new Set() });
+    trace.forget();
+    Object.assign(trace, { mutant: mutant ?? -1, fuel: this.importFuel, thrown: new Set() });
     for (const { seam, answers } of patches.filter((it) => it.kind !== "function")) {
       const values = answers.map((answer) => builder.build(answer));
       const [kind, name] = seam.split(/ (.*)/);
@@ -66,11 +70,15 @@ class Executor {
     try {
       this.importFuel = IMPORT_FUEL;
       this.prepare(patches, new Builder(null), null, false);
-      this.importHits = [...trace.hits];
-      this.importFuel = Math.min(IMPORT_FUEL, 5 * (IMPORT_FUEL - trace.fuel) + 20_000);
+      this.importHits = trace.hits();
+      this.importTicks = IMPORT_FUEL - trace.fuel;
+      this.importFuel = Math.min(IMPORT_FUEL, 5 * this.importTicks + 20_000);
       this.hasEffects = outside.loading.length > 0;
       this.readsWorld = this.hasEffects || outside.asked.size > 0;
-      this.entries = new Entries(this.project, Object.keys(globalThis).filter((name) => !this.globals.has(name)));
+      this.entries = new Entries(
+        this.project,
+        Object.keys(globalThis).filter((name) => !this.globals.has(name)),
+      );
     } catch (error) {
       const { path, line } = this.origin(error) ?? subject;
       const why = error === OUT_OF_FUEL ? "does not end" : `throws ${String(error).split("\n")[0]}`;
@@ -93,28 +101,41 @@ class Executor {
       trace.fuel = fuel;
       for (const { seam, answers } of patches.filter((it) => it.kind === "function")) {
         const entry = this.entries?.all.get(seam);
-        outside.replace(this.entries?.follow(entry)[0], entry.path.at(-1), returns(...answers.map((it) => builder.build(it))));
+        outside.replace(
+          this.entries?.follow(entry)[0],
+          entry.path.at(-1),
+          returns(...answers.map((it) => builder.build(it))),
+        );
       }
       end = await this.perform(steps, builder, observer);
     } catch (error) {
       const isTooLarge = error instanceof RangeError && /too large|Invalid (string|array)/.test(error.message);
-      end = isTooLarge ? { unusable: "it takes too much memory" } : { misuse: `it cannot be set up: ${String(error).split("\n")[0]}` };
+      end = isTooLarge
+        ? { unusable: "it takes too much memory" }
+        : { misuse: `it cannot be set up: ${String(error).split("\n")[0]}` };
     }
+    // A file that works hard as it loads makes each case dear. To a verdict, imports would mean that state is kept.
+    const imports = view === "strict" ? 0 : Math.floor(this.importTicks / TICKS_AN_IMPORT);
     const ticks = Math.max(0, fuel - trace.fuel);
-    const ran = { end: trace.fuel < 0 ? "endless" : end, steps: observer.steps, ticks, imports: 0, hits: [...trace.hits] };
+    const ran = {
+      end: trace.fuel < 0 ? "endless" : end,
+      steps: observer.steps,
+      ticks,
+      imports,
+      hits: trace.hits(),
+    };
     return { ran, observer };
   }
 
   /** Only the case that is about loading counts what that ran. */
   keepHitsOfLoading(isAboutIt) {
     const isShort = isAboutIt && outside.loading.join("").length < LONGEST_LOADING;
-    for (const site of trace.hits.keys()) {
-      if (!isShort && !(isAboutIt && this.project.sites[site].at_import)) trace.hits.delete(site);
-    }
+    trace.forget((site) => isShort || (isAboutIt && this.project.sites[site].at_import));
   }
 
   async perform(steps, builder, observer) {
     let receiver;
+    /** @type {string | object} */
     let end = "finished";
     observer.begin();
     for (const call of steps) {
@@ -123,7 +144,8 @@ class Executor {
       const through = [];
       try {
         let result = builder.perform(call, receiver, values);
-        if (types.isGeneratorObject(result) && Symbol.iterator in result && observer.resumed(through, "items")) result = items(result);
+        if (types.isGeneratorObject(result) && Symbol.iterator in result && observer.resumed(through, "items"))
+          result = items(result);
         if (types.isPromise(result) || outside.waiting.length || this.project.isAsync) {
           observer.resumed(through, types.isPromise(result) ? "promise" : "");
           const before = outside.calls.length + outside.output.length + outside.waiting.length;
@@ -155,21 +177,34 @@ class Executor {
     // An error that the code makes, and hands to a promise, is its own too.
     if (origin?.isMadeThere) return undefined;
     if (/^Invalid (string|array) length/.test(error.message)) return { unusable: "it takes too much memory" };
-    const metNothing = /of (undefined|null)/.test(error.message) && !/null|"args":\[\]/.test(JSON.stringify(steps.filter((it) => this.entries?.all.get(it.entry).code?.[1].params.length)));
-    if (!origin || (error.name === "TypeError" && !metNothing)) return { misuse: `${error.name}: ${error.message}`.replaceAll(/\$_\S*/g, "…") };
+    const metNothing =
+      /of (undefined|null)/.test(error.message) &&
+      !/null|"args":\[\]/.test(
+        JSON.stringify(steps.filter((it) => this.entries?.all.get(it.entry).code?.[1].params.length)),
+      );
+    if (!origin || (error.name === "TypeError" && !metNothing))
+      return { misuse: `${error.name}: ${error.message}`.replaceAll(/\$_\S*/g, "…") };
     return { crash: { path: origin.path, line: origin.line, function: origin.function, error: error.name } };
   }
 
   /** The last line of the project that an error came through. */
   origin(error) {
-    for (const [, file, line] of String(error?.stack).matchAll(/((?:file:\/\/)?(?:\/|[A-Z]:\\)[^\n()]*?):(\d+)(?::\d+)?\)?$/gm)) {
+    for (const [, file, line] of String(error?.stack).matchAll(
+      /((?:file:\/\/)?(?:\/|[A-Z]:\\)[^\n()]*?):(\d+)(?::\d+)?\)?$/gm,
+    )) {
       const source = this.project.units.get(file.startsWith("file:") ? fileURLToPath(file) : file)?.source;
-      const [start, end] = source ? [source.lines[line - 1], source.lines[line] ?? source.text.length] : [];
+      const [start, end] = source
+        ? [source.lines[Number(line) - 1], source.lines[Number(line)] ?? source.text.length]
+        : [];
       if (start === undefined) continue;
       const code = source.text.slice(start, end);
       const around = source.nodes.findLast((it) => isFunction(it) && it.start < end && start < it.end);
       const place = { path: source.path, line: source.origin(start + Math.max(0, code.search(/\S/))).line };
-      return { ...place, function: around ? dottedName(around) : "", isMadeThere: code.includes(`new ${error.constructor.name}(`) && !/^Cannot |is not /.test(error.message) };
+      return {
+        ...place,
+        function: around ? dottedName(around) : "",
+        isMadeThere: code.includes(`new ${error.constructor.name}(`) && !/^Cannot |is not /.test(error.message),
+      };
     }
     return undefined;
   }

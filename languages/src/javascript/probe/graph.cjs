@@ -29,7 +29,8 @@ class Graph {
   /** The one node of a variable, a field or a function's result. */
   of(key, name = "") {
     if (!this.keyed.has(key)) this.keyed.set(key, this.fresh());
-    if (name && !this.nodes[this.keyed.get(key)].length) this.add(this.keyed.get(key), "name", name.replace(/^[$#]/, ""));
+    if (name && !this.nodes[this.keyed.get(key)].length)
+      this.add(this.keyed.get(key), "name", name.replace(/^[$#]/, ""));
     return this.keyed.get(key);
   }
 
@@ -78,13 +79,16 @@ class Graph {
   /** All that a node flows into, itself included. */
   onward(start) {
     const found = new Set([start]);
-    for (const node of found) for (const use of this.nodes[node]) if (use.flows !== undefined && found.size < 500) found.add(use.flows);
+    for (const node of found)
+      for (const use of this.nodes[node]) if (use.flows !== undefined && found.size < 500) found.add(use.flows);
     return [...found];
   }
 
   /** Whether anything is done with the value beyond handing it on. */
   isUsed(node) {
-    return this.onward(node).some((it) => this.nodes[it].some((use) => use.name === undefined && use.flows === undefined && use.hint === undefined));
+    return this.onward(node).some((it) =>
+      this.nodes[it].some((use) => use.name === undefined && use.flows === undefined && use.hint === undefined),
+    );
   }
 
   /**

@@ -9,8 +9,10 @@ const { isParameter } = require("./scopes.cjs");
 const { isStatement, summary } = require("./statements.cjs");
 const { ancestors, descendants, dotted, isFunction, isLoop, isTarget } = require("./syntax.cjs");
 
-const isComparison = (node) => node.type === "BinaryExpression" && /^([=!]==?|[<>]=?|in|instanceof)$/.test(node.operator);
-const isMainTest = (test) => test?.type === "BinaryExpression" && [test.left, test.right].some((it) => dotted(it) === "require.main");
+const isComparison = (node) =>
+  node.type === "BinaryExpression" && /^([=!]==?|[<>]=?|in|instanceof)$/.test(node.operator);
+const isMainTest = (test) =>
+  test?.type === "BinaryExpression" && [test.left, test.right].some((it) => dotted(it) === "require.main");
 
 class Instrumenter extends Printer {
   constructor(source, marked, sites, mutants) {
@@ -50,7 +52,8 @@ class Instrumenter extends Printer {
 
   /** The first of two sites: false, then true. */
   outcomes(kind, test, words = ["is false", "is true"]) {
-    const add = (holds) => this.add(kind, test, `\`${this.source.quote(test)}\` ${words[holds]}`, phrase(test, Boolean(holds)));
+    const add = (holds) =>
+      this.add(kind, test, `\`${this.source.quote(test)}\` ${words[holds]}`, phrase(test, Boolean(holds)));
     const site = add(0);
     add(1);
     return site;
@@ -59,7 +62,8 @@ class Instrumenter extends Printer {
   print(node) {
     const isHelper = this.source.isTyped && node.parent?.type === "Program" && /^var __/.test(this.source.code(node));
     if (isHelper) return this.source.code(node);
-    if (node.directive && node.parent.type === "Program" && !this.source.isTyped) this.directives.push(this.within("statement", node, (site) => site));
+    if (node.directive && node.parent.type === "Program" && !this.source.isTyped)
+      this.directives.push(this.within("statement", node, (site) => site));
     if (node.type === "PropertyDefinition") return this.within("statement", node, (site) => this.field(node, site));
     if (!isStatement(node)) return this.mutants.around(node, this.expression(node));
     const isAlone = !Array.isArray(node.parent.body) && node.parent.type !== "SwitchCase";
@@ -89,7 +93,8 @@ class Instrumenter extends Printer {
   }
 
   expression(node) {
-    if (isLoop(node) || node.type === "IfStatement" || node.type === "ConditionalExpression") return this.branching(node);
+    if (isLoop(node) || node.type === "IfStatement" || node.type === "ConditionalExpression")
+      return this.branching(node);
     if (isComparison(node) && node.left.type !== "PrivateIdentifier") return this.comparison(node);
     switch (node.type) {
       case "SwitchStatement":
@@ -107,10 +112,14 @@ class Instrumenter extends Printer {
         if (isComparison(node)) return super.print(node);
         return `($_.operate("${node.operator}", ${this.mutants.swap(node)}, ${this.operands(node)}))`;
       case "UnaryExpression":
-        return node.operator === "!" && this.isTested(node) ? this.spliced(node, (it) => this.condition(it)) : super.print(node);
+        return node.operator === "!" && this.isTested(node)
+          ? this.spliced(node, (it) => this.condition(it))
+          : super.print(node);
       case "AssignmentPattern": {
         const site = this.add("condition", node, `\`${this.source.quote(node.left)}\` gets its default`);
-        return this.spliced(node, (it) => (it === node.right ? `($_.hit(${site}), ${this.print(it)})` : this.print(it)));
+        return this.spliced(node, (it) =>
+          it === node.right ? `($_.hit(${site}), ${this.print(it)})` : this.print(it),
+        );
       }
       case "MemberExpression": {
         const startsChain = node.optional && !descendants(node.object).some((it) => it.optional) && !isTarget(node);
@@ -134,11 +143,15 @@ class Instrumenter extends Printer {
   isTested(node) {
     const { parent } = node;
     const isPart = parent.type === "LogicalExpression" && parent.operator !== "??";
-    return (parent.test === node && parent.type !== "SwitchCase") || parent.operator === "!" || (isPart && this.isTested(parent));
+    return (
+      (parent.test === node && parent.type !== "SwitchCase") ||
+      parent.operator === "!" ||
+      (isPart && this.isTested(parent))
+    );
   }
 
   condition(node) {
-    const isCompound = this.isTested(node) && (["&&", "||", "!"].includes(node.operator));
+    const isCompound = this.isTested(node) && ["&&", "||", "!"].includes(node.operator);
     if (isCompound || isComparison(node) || node.type === "Literal") return this.print(node);
     const site = this.outcomes("condition", node);
     if (isParameter(node)) this.sites[site + 1].needs_argument = node.name;
@@ -162,23 +175,30 @@ class Instrumenter extends Printer {
 
   branching(node) {
     const isDecided = node.test && node.test.type !== "Literal" && node.type !== "ConditionalExpression";
-    const site = isDecided ? this.outcomes("branch", node.test) : node.right && this.add("branch", node, "the loop is entered", phrase(node.right, true));
+    const site = isDecided
+      ? this.outcomes("branch", node.test)
+      : node.right && this.add("branch", node, "the loop is entered", phrase(node.right, true));
     return this.spliced(node, (part) => {
       if (part === node.test) return isDecided ? `$_.test(${site}, (${this.condition(part)}))` : this.condition(part);
       if (part !== node.body) return this.print(part);
       // An edit to a loop over a collection counts only if the loop is entered.
-      const entered = node.right ? `$_.hit(${site});$_.hit(${this.add("condition", node, "the loop has an item")});` : "";
+      const entered = node.right
+        ? `$_.hit(${site});$_.hit(${this.add("condition", node, "the loop has an item")});`
+        : "";
       return `{$_.tick();${entered}${this.print(part)}}`;
     });
   }
 
   switch(node) {
     const subject = this.source.quote(node.discriminant);
-    const words = (test) => (test ? phrase({ type: "BinaryExpression", operator: "===", left: node.discriminant, right: test }, true) : "");
+    const words = (test) =>
+      test ? phrase({ type: "BinaryExpression", operator: "===", left: node.discriminant, right: test }, true) : "";
     const text = (test) => `\`${subject}\` is ${test ? this.source.quote(test) : "none of its cases"}`;
     const arm = (part) => {
       const site = this.add("branch", part, text(part.test), words(part.test));
-      const label = part.test ? `case $_.arm(${this.add("condition", part, text(part.test))}, (${this.print(part.test)})):` : "default:";
+      const label = part.test
+        ? `case $_.arm(${this.add("condition", part, text(part.test))}, (${this.print(part.test)})):`
+        : "default:";
       const start = part.consequent[0]?.start ?? part.end;
       return `${label}$_.hit(${site});${this.blank(part, start)}${this.spliced(part, undefined, start)}`;
     };

@@ -2,6 +2,7 @@
 "use strict";
 
 const { DECLARED, HINT, STRONG, WEAK } = require("./graph.cjs");
+const { runsAtImport } = require("./names.cjs");
 const { samples } = require("./patterns.cjs");
 const { held, known } = require("./scopes.cjs");
 const { keysOf } = require("./seams.cjs");
@@ -12,11 +13,17 @@ const TEXT_TO_TEXT = "trim trimStart trimEnd toLowerCase toUpperCase replace rep
 const VISITS = "forEach map filter some every find findIndex findLast flatMap reduce sort";
 /** The kinds of value that have each member. */
 const MEMBERS = new Map([
-  ...each(`${TEXT_TO_TEXT} split startsWith endsWith charAt charCodeAt codePointAt match matchAll search padStart padEnd repeat localeCompare`, ["text"]),
+  ...each(
+    `${TEXT_TO_TEXT} split startsWith endsWith charAt charCodeAt codePointAt match matchAll search padStart padEnd repeat localeCompare`,
+    ["text"],
+  ),
   ...each(`${VISITS} push pop shift unshift splice join reverse flat fill`, ["list"]),
   ...each("indexOf lastIndexOf includes slice concat at", ["list", "text"]),
   ...each("toFixed toPrecision toExponential", ["float"]),
-  ...each("getTime getFullYear getMonth getDate getDay getHours getMinutes toISOString getUTCFullYear getUTCMonth getUTCDate getUTCDay getUTCHours", ["date_time"]),
+  ...each(
+    "getTime getFullYear getMonth getDate getDay getHours getMinutes toISOString getUTCFullYear getUTCMonth getUTCDate getUTCDay getUTCHours",
+    ["date_time"],
+  ),
   ...each("toString valueOf hasOwnProperty then catch finally test exec bind", []),
 ]);
 const RESULTS = new Map([
@@ -34,7 +41,8 @@ function toNumber(graph, value, mayBeText) {
 }
 
 /** What the promise gives. It may also fail. */
-const awaited = (graph, value) => graph.child(graph.add(value, "hint", { special: ["awaitable", { raise: ":Error" }] }), "decoded", "awaited");
+const awaited = (graph, value) =>
+  graph.child(graph.add(value, "hint", { special: ["awaitable", { raise: ":Error" }] }), "decoded", "awaited");
 
 function listOfTexts(graph) {
   const list = graph.fresh("list", DECLARED + 1);
@@ -45,7 +53,11 @@ function listOfTexts(graph) {
 function isInstance(graph, value, name, id) {
   graph.is(value, "any", WEAK);
   if (id) graph.add(value, "class", id);
-  else graph.is(value, { Array: "list", Date: "date_time", Function: "function", Object: "map", Set: "set" }[name] ?? "any");
+  else
+    graph.is(
+      value,
+      { Array: "list", Date: "date_time", Function: "function", Object: "map", Set: "set" }[name] ?? "any",
+    );
 }
 
 function hasKey(uses, owner, ownerNode, key, keyNode) {
@@ -64,18 +76,24 @@ function call(uses, node, callee, given, args) {
   const { graph, shared } = uses;
   const [name, whole] = [lastName(callee), dotted(callee)];
   const result = graph.fresh(RESULTS.get(name));
-  const isLibrary = /^(Math|Object|JSON|Array|Number|String|Promise|console|Date|RegExp|parseInt|parseFloat|isNaN|set(Timeout|Interval))\b|^\$\.(each|trim|inArray)$/.test(whole);
+  const isLibrary =
+    /^(Math|Object|JSON|Array|Number|String|Promise|console|Date|RegExp|parseInt|parseFloat|isNaN|set(Timeout|Interval))\b|^\$\.(each|trim|inArray)$/.test(
+      whole,
+    );
   if (whole === "Math.random") shared.seam("random", "value", graph.fresh("int", DECLARED));
-  if (whole === "Date.now" || (whole === "Date" && !args.length)) shared.seam("clock", "clock", graph.fresh("date_time", DECLARED));
+  if (whole === "Date.now" || (whole === "Date" && !args.length))
+    shared.seam("clock", "clock", graph.fresh("date_time", DECLARED));
   if (isLibrary && !callee.binding) return asFunction(uses, whole, given, args, result);
   const isOutside = keysOf(callee, shared.globals);
-  if (isOutside || (callee.object && !MEMBERS.has(name)) || callee.binding) callbacks(uses, name, given, isOutside || !uses.callees(callee).length);
+  if (isOutside || (callee.object && !MEMBERS.has(name)) || callee.binding)
+    callbacks(uses, name, given, isOutside || !uses.callees(callee).length);
   if (isOutside) return uses.visit(callee) && result;
   if (!callee.object || !name) return graph.add(uses.visit(callee), "call", result) && result;
   const [receiver, kinds] = [uses.visit(callee.object), MEMBERS.get(name)];
   if (callee.optional) graph.is(receiver, "null", HINT);
   if (!kinds && uses.callees(callee).length === 0) graph.add(graph.field(name), "call", result);
-  if (callee.object.type === "ThisExpression" || kinds?.length === 0) return kinds ? onAny(uses, callee, receiver, given, args, result) : result;
+  if (callee.object.type === "ThisExpression" || kinds?.length === 0)
+    return kinds ? onAny(uses, callee, receiver, given, args, result) : result;
   graph.add(graph.add(graph.child(receiver, "member", name), "name", name), "call", result);
   if (!kinds) graph.objects.add(receiver);
   for (const kind of kinds ?? []) graph.add(receiver, "member_of", name, kind);
@@ -86,9 +104,13 @@ function call(uses, node, callee, given, args) {
 
 /** A stand-in may call the functions that it is given, directly or among options. */
 function callbacks(uses, name, given, mayBeStandIn) {
-  const options = (argument) => held(argument).properties?.map((it) => [`${name}.${keyName(it)}`, it.value && held(it.value)]) ?? [[name, held(argument)]];
+  const options = (argument) =>
+    held(argument).properties?.map((it) => [`${name}.${keyName(it)}`, it.value && held(it.value)]) ?? [
+      [name, held(argument)],
+    ];
   for (const [label, code] of mayBeStandIn && !["$", "jQuery", "ready"].includes(name) ? given.flatMap(options) : []) {
-    if (!isFunction(code)) continue;
+    // What is handed over as the file loads is a handler, which a case calls by itself.
+    if (!isFunction(code) || (runsAtImport(given[0]) && name !== "each")) continue;
     const list = uses.graph.fresh("tuple", DECLARED + 1);
     code.params.forEach((it, index) => uses.graph.add(list, "field", index, false, uses.parameter(it)));
     uses.shared.seam(`callback ${label}`, "value", list);
@@ -106,15 +128,24 @@ function handTo(uses, argument, nodes) {
 function asFunction(uses, whole, given, args, result) {
   const { graph } = uses;
   const [first = graph.fresh(), key] = [args[0], graph.fresh("text")];
-  if (/^(Number\.)?(parseInt|parseFloat|isNaN|isFinite|isInteger)$|^Number$/.test(whole)) return graph.flow(toNumber(graph, first, true), result);
-  if (whole.startsWith("Math.")) args.forEach((it) => graph.alike(graph.add(graph.is(it, /floor|ceil|round|trunc/.test(whole) ? "float" : "int", 4), "like", result), first));
+  if (/^(Number\.)?(parseInt|parseFloat|isNaN|isFinite|isInteger)$|^Number$/.test(whole))
+    return graph.flow(toNumber(graph, first, true), result);
+  if (whole.startsWith("Math."))
+    args.forEach((it) =>
+      graph.alike(
+        graph.add(graph.is(it, /floor|ceil|round|trunc/.test(whole) ? "float" : "int", 4), "like", result),
+        first,
+      ),
+    );
   else if (whole === "JSON.parse") graph.add(graph.is(first, "text"), "decoded", "json", result);
   else if (whole === "Array.isArray") graph.is(graph.is(first, "any", WEAK), "list");
   else if (whole === "String" || whole === "$.trim") graph.add(first, "decoded", "same", result);
   else if (whole === "Date") graph.is(first, "date_time", 4);
   else if (whole === "Object.assign") args.forEach((it) => graph.flow(graph.is(it, "map", WEAK), result));
-  else if (/^Array\.(from|prototype\.slice\.call)$|^Object\.freeze$|^Promise\.resolve$/.test(whole)) graph.flow(first, result);
-  else if (/^Object\.(hasOwn|prototype\.hasOwnProperty\.call)$/.test(whole) && args[1]) hasKey(uses, first, given[0], args[1], given[1]);
+  else if (/^Array\.(from|prototype\.slice\.call)$|^Object\.freeze$|^Promise\.resolve$/.test(whole))
+    graph.flow(first, result);
+  else if (/^Object\.(hasOwn|prototype\.hasOwnProperty\.call)$/.test(whole) && args[1])
+    hasKey(uses, first, given[0], args[1], given[1]);
   else if (whole === "Object.prototype.toString.call") graph.is(first, "any", STRONG);
   else if (whole === "$.each") handTo(uses, given[1], [graph.fresh("int"), graph.child(first, "element")]);
   else if (/^Object\.(keys|values|entries)$/.test(whole)) {
@@ -152,12 +183,19 @@ function onList(uses, name, owner, receiver, given, args, result) {
   if (["slice", "concat", "filter", "sort", "reverse"].includes(name)) graph.flow(receiver, result);
   if (["slice", "splice", "at"].includes(name)) args.forEach((it) => graph.is(it, "int"));
   if (["indexOf", "includes"].includes(name) && args.length) {
-    graph.alike(args[0], graph.literals(graph.child(receiver, "element"), known(given[0]) === undefined ? [] : [known(given[0])], "hint"));
+    graph.alike(
+      args[0],
+      graph.literals(graph.child(receiver, "element"), known(given[0]) === undefined ? [] : [known(given[0])], "hint"),
+    );
     if (known(owner)) graph.literals(args[0], [...known(owner)]);
   }
   if (!VISITS.split(" ").includes(name)) return;
   const element = graph.child(receiver, "element");
-  const made = handTo(uses, given[0], name === "reduce" ? [args[1], element] : name === "sort" ? [element, element] : [element]);
+  const made = handTo(
+    uses,
+    given[0],
+    name === "reduce" ? [args[1], element] : name === "sort" ? [element, element] : [element],
+  );
   if (name === "map" && made) graph.add(made, "stored_in", result);
 }
 

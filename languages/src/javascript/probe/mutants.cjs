@@ -5,8 +5,22 @@ const { known } = require("./scopes.cjs");
 const { children, descendants, dotted, isCall, isClass, isFunction, isTarget, keyName } = require("./syntax.cjs");
 const { SWAPS } = require("./trace.cjs");
 
-const METHODS = ["toLowerCase toUpperCase", "floor ceil", "min max", "indexOf lastIndexOf", "trimStart trimEnd", "some every", "startsWith endsWith", "padStart padEnd"];
-const METHOD_SWAPS = new Map(METHODS.map((pair) => pair.split(" ")).flatMap(([one, other]) => [[one, other], [other, one]]));
+const METHODS = [
+  "toLowerCase toUpperCase",
+  "floor ceil",
+  "min max",
+  "indexOf lastIndexOf",
+  "trimStart trimEnd",
+  "some every",
+  "startsWith endsWith",
+  "padStart padEnd",
+];
+const METHOD_SWAPS = new Map(
+  METHODS.map((pair) => pair.split(" ")).flatMap(([one, other]) => [
+    [one, other],
+    [other, one],
+  ]),
+);
 /** No mutant has this number, and the switch never does. */
 const NONE = -2;
 
@@ -16,7 +30,10 @@ function shape(node, depth = 0) {
   if (value !== undefined && typeof value !== "object") return JSON.stringify(value);
   if (depth) return "_";
   const parts = children(node).filter((it) => !it.type.endsWith("Statement"));
-  return `${node.operator ?? node.type}(${parts.slice(0, 8).map((part) => shape(part, 1)).join(" ")})`;
+  return `${node.operator ?? node.type}(${parts
+    .slice(0, 8)
+    .map((part) => shape(part, 1))
+    .join(" ")})`;
 }
 
 /** Whether the literal is a value that the code works with, and no key or path. */
@@ -41,7 +58,15 @@ class Mutants {
     const { source, statement } = this.instrumenter;
     if (this.site.in_main) return NONE;
     const [change, token] = [`\`${source.quote(node)}\` becomes ${words}`, around && `${words} in ${shape(around)}`];
-    return this.all.push({ statement, line: source.origin(node.start).line, change, token, at_import: this.site.at_import }) - 1;
+    return (
+      this.all.push({
+        statement,
+        line: source.origin(node.start).line,
+        change,
+        token,
+        at_import: this.site.at_import,
+      }) - 1
+    );
   }
 
   swap(node) {
@@ -50,7 +75,12 @@ class Mutants {
 
   /** A function or class keeps its place, from which it gets its name. */
   dropped(node, code) {
-    const isKept = this.site.at_import || isFunction(node) || isClass(node) || node.name === "undefined" || node.type === "SpreadElement";
+    const isKept =
+      this.site.at_import ||
+      isFunction(node) ||
+      isClass(node) ||
+      node.name === "undefined" ||
+      node.type === "SpreadElement";
     return isKept ? code : `($_.drop(${this.add(node, "undefined")}, (${code})))`;
   }
 
@@ -59,10 +89,14 @@ class Mutants {
     const { parent } = node;
     const changed = this.changed(node, code);
     const isHandedOn = parent?.arguments?.includes(node) || parent?.elements?.includes(node) || parent?.value === node;
-    const isStored = (parent?.type === "VariableDeclarator" && parent.init === node) || (parent?.operator === "=" && parent.right === node);
+    const isStored =
+      (parent?.type === "VariableDeclarator" && parent.init === node) ||
+      (parent?.operator === "=" && parent.right === node);
     const isResult = parent?.type === "ReturnStatement";
     const isPattern = parent && (isTarget(node) || parent.type.endsWith("Definition"));
-    return !isPattern && (isStored || isResult || (isHandedOn && node.type !== "Literal")) ? this.dropped(node, changed) : changed;
+    return !isPattern && (isStored || isResult || (isHandedOn && node.type !== "Literal"))
+      ? this.dropped(node, changed)
+      : changed;
   }
 
   changed(node, code) {
@@ -78,10 +112,14 @@ class Mutants {
         return `(${code} + ($_.mutant === ${this.add(node, "the same with `X` added", node)} ? "X" : ""))`;
       case "UnaryExpression":
         if (node.operator === "!") return `($_.negate(${this.add(node, "its operand", node)}, ${code}))`;
-        return node.operator === "-" && node.argument.type !== "Literal" ? either(this.add(node, "its operand", node), `-(${code})`) : code;
+        return node.operator === "-" && node.argument.type !== "Literal"
+          ? either(this.add(node, "its operand", node), `-(${code})`)
+          : code;
       case "BinaryExpression":
         // At its boundary an order may make no difference, and then nothing else would show that the condition counts.
-        return /^([<>]=?|in|instanceof)$/.test(node.operator) ? `($_.negate(${this.add(node, "its opposite")}, ${code}))` : code;
+        return /^([<>]=?|in|instanceof)$/.test(node.operator)
+          ? `($_.negate(${this.add(node, "its opposite")}, ${code}))`
+          : code;
       case "UpdateExpression":
       case "AssignmentExpression":
         return this.updated(node, code);
@@ -105,7 +143,9 @@ class Mutants {
   /** The mutant is a second copy of the code, so that must be one line with no function in it. */
   updated(node, code) {
     const target = node.left ?? node.argument;
-    const swap = node.argument ? { "++": "--", "--": "++" }[node.operator] : SWAPS[node.operator.slice(0, -1)]?.concat("=");
+    const swap = node.argument
+      ? { "++": "--", "--": "++" }[node.operator]
+      : SWAPS[node.operator.slice(0, -1)]?.concat("=");
     const isPlain = dotted(target) && !code.includes("\n") && !descendants(node).some(isFunction);
     if (!swap || !isPlain || /[=!<>&|?]=/.test(node.operator)) return code;
     return `($_.mutant === ${this.add(node, `the same with \`${swap}\``, node)} ? ${code.replace(node.operator, swap)} : ${code})`;

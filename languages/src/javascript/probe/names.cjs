@@ -8,7 +8,11 @@ const STARTERS = ["$", "jQuery", "ready", "define"];
 
 function place(node) {
   const { parent } = node;
-  const path = (target) => dotted(target) && dotted(target).split(".").filter((part) => !HOLDERS.includes(part));
+  const path = (target) =>
+    dotted(target) &&
+    dotted(target)
+      .split(".")
+      .filter((part) => !HOLDERS.includes(part));
   switch (parent.type) {
     case "VariableDeclarator":
     case "AssignmentExpression":
@@ -28,7 +32,8 @@ const receiver = (node) => (isCall(node.parent) && node.parent.callee !== node ?
 /** Whether it only gives the code in it a scope, and runs as its file is loaded. */
 function isImmediate(node) {
   const { parent } = node;
-  const isCalled = (isCall(parent) && isFunction(parent.callee)) || ["call", "apply"].includes(parent.object && keyName(parent));
+  const isCalled =
+    (isCall(parent) && isFunction(parent.callee)) || ["call", "apply"].includes(parent.object && keyName(parent));
   return isFunction(node) && (isCalled || STARTERS.includes(receiver(node))) && runsAtImport(node);
 }
 
@@ -44,7 +49,10 @@ function title(node) {
 /** Of the function or class that a node is, or is in. */
 function dottedName(node) {
   const around = [node, ...ancestors(node)].filter((it) => isClass(it) || (isFunction(it) && !isImmediate(it)));
-  return around.map((it) => (it.title ??= title(it))).reverse().join(".");
+  return around
+    .map((it) => (it.title ??= title(it)))
+    .reverse()
+    .join(".");
 }
 
 module.exports = { dottedName, isImmediate, runsAtImport };

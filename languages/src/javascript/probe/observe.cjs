@@ -62,15 +62,22 @@ class Tested extends Observer {
   before(call, values) {
     values.forEach((value, index) => {
       const { name, pass } = call.args[index];
-      if (isMutable(value) && pass !== "spread") this.watched.push([`argument.${this.steps}.${name}`, value, literal(state(value))]);
+      if (isMutable(value) && pass !== "spread")
+        this.watched.push([`argument.${this.steps}.${name}`, value, literal(state(value))]);
     });
     super.before(call, values);
   }
 
   returned(result, through) {
-    if (this.executor.entries.all.get(this.call.entry).isLoading) this.find("loading", outside.loading, outside.loading.length > 0);
+    if (this.executor.entries.all.get(this.call.entry).isLoading)
+      this.find("loading", outside.loading, outside.loading.length > 0);
     const isReceiver = this.call.style === "constructor";
-    this.find(`result.${this.steps - 1}`, isReceiver ? undefined : result, !isReceiver && result !== undefined, through);
+    this.find(
+      `result.${this.steps - 1}`,
+      isReceiver ? undefined : result,
+      !isReceiver && result !== undefined,
+      through,
+    );
     if (!isReceiver) return;
     this.receiver = result;
     for (const [name, value] of this.fields()) this.atStart.set(`self.${name}`, literal(state(value)));
@@ -91,19 +98,26 @@ class Tested extends Observer {
     for (const [label, value, before] of this.watched) {
       if (!fields.some(([, field]) => field === value)) this.findState(label, value, before);
     }
-    for (const [name, value] of fields) this.findState(`self.${name}`, value, this.steps > 1 && this.atStart.get(`self.${name}`));
-    for (const [name, value] of this.globals()) this.findState(`global.${name}`, value, this.atStart.get(`global.${name}`));
+    for (const [name, value] of fields)
+      this.findState(`self.${name}`, value, this.steps > 1 && this.atStart.get(`self.${name}`));
+    for (const [name, value] of this.globals())
+      this.findState(`global.${name}`, value, this.atStart.get(`global.${name}`));
     this.find("output", output, output !== "");
     this.find("calls", calls, calls.length > 0);
   }
 
   findState(label, value, before) {
     const after = literal(state(value));
-    if (after.length <= LONGEST_STATE || (label.startsWith("argument") && after !== before)) this.find(label, value, after !== before);
+    if (after.length <= LONGEST_STATE || (label.startsWith("argument") && after !== before))
+      this.find(label, value, after !== before);
   }
 
   find(label, value, notable, through = []) {
-    this.findings.set(label, { plain: state(value), notable, through: isPlain(value) ? through : [...through, "state"] });
+    this.findings.set(label, {
+      plain: state(value),
+      notable,
+      through: isPlain(value) ? through : [...through, "state"],
+    });
   }
 
   facts() {
@@ -115,8 +129,15 @@ class Tested extends Observer {
 function isPlain(value, depth = 0) {
   if (Object(value) !== value) return typeof value !== "symbol";
   if (standIns.has(value) || depth > 8) return false;
-  const isList = Array.isArray(value) && Object.keys(value).length === value.length && value.every(() => true) && !("index" in value);
-  return (isList || Object.getPrototypeOf(value) === Object.prototype) && Object.values(value).every((it) => isPlain(it, depth + 1));
+  const isList =
+    Array.isArray(value) &&
+    Object.keys(value).length === value.length &&
+    value.every(() => true) &&
+    !("index" in value);
+  return (
+    (isList || Object.getPrototypeOf(value) === Object.prototype) &&
+    Object.values(value).every((it) => isPlain(it, depth + 1))
+  );
 }
 
 /** Sees all that a caller could: also identity, laziness, and the order of output among outside calls. */
@@ -159,7 +180,13 @@ class Strict extends Observer {
   }
 
   step(verb, through, value) {
-    const later = through.includes("promise") ? (verb === "throws" ? "rejects with" : "resolves to") : through.includes("items") ? `${verb}, when iterated over,` : verb;
+    const later = through.includes("promise")
+      ? verb === "throws"
+        ? "rejects with"
+        : "resolves to"
+      : through.includes("items")
+        ? `${verb}, when iterated over,`
+        : verb;
     const calls = outside.calls.splice(0);
     if (this.eager !== undefined && this.eager < calls.length) calls.splice(this.eager, 0, "and later");
     this.eager = undefined;
@@ -175,7 +202,15 @@ class Strict extends Observer {
     this.note("the file's variables afterwards", changed.map((it) => it.join(" = ")).join(", ") || "unchanged");
     for (const [label, value] of this.exact.hidden) this.note(`hidden ${label}`, value, false);
     const declared = this.executor.project.subject.tree.scope;
-    this.note("leaked", this.executor.clean().filter((name) => !declared?.has(name)).sort().join(), false);
+    this.note(
+      "leaked",
+      this.executor
+        .clean()
+        .filter((name) => !declared?.has(name))
+        .sort()
+        .join(),
+      false,
+    );
   }
 
   facts() {

@@ -33,8 +33,13 @@ class Printer {
     if (node.type === "ExportAllDeclaration") return node.exported ? [[nameOf(node.exported), module]] : [];
     if (node.type !== "ExportNamedDeclaration") return [];
     const value = ({ local }) => (node.source ? `${module}[${JSON.stringify(nameOf(local))}]` : this.variable(local));
-    const declared = [...(this.source.tree.scope ?? [])].filter(([, { first }]) => first.start > node.start && first.end <= node.end);
-    return [...node.specifiers.map((it) => [nameOf(it.exported), value(it)]), ...declared.map(([name]) => [name, name])];
+    const declared = [...(this.source.tree.scope ?? [])].filter(
+      ([, { first }]) => first.start > node.start && first.end <= node.end,
+    );
+    return [
+      ...node.specifiers.map((it) => [nameOf(it.exported), value(it)]),
+      ...declared.map(([name]) => [name, name]),
+    ];
   }
 
   declaredName({ declaration }) {
@@ -69,7 +74,8 @@ class Printer {
   print(node) {
     if (isFunction(node)) return this.function(node, "");
     if (isClass(node)) return `${this.spliced(node).slice(0, -1)}/*@${this.marked.push([this.source, node]) - 1}*/}`;
-    if (isLoop(node)) return this.spliced(node, (it) => (it === node.body ? `{$_.tick();${this.print(it)}}` : this.print(it)));
+    if (isLoop(node))
+      return this.spliced(node, (it) => (it === node.body ? `{$_.tick();${this.print(it)}}` : this.print(it)));
     switch (node.type) {
       case "Identifier":
         return this.variable(node);
@@ -80,7 +86,9 @@ class Printer {
       case "ThrowStatement":
         return this.spliced(node, (it) => ` $_.throwing((${this.print(it)}))`);
       case "ImportExpression":
-        return this.source.kind === "script" ? this.spliced(node) : `$_later${this.spliced(node).slice("import".length)}`;
+        return this.source.kind === "script"
+          ? this.spliced(node)
+          : `$_later${this.spliced(node).slice("import".length)}`;
       case "MetaProperty":
         return node.meta.name === "import" ? "$_meta" : this.source.code(node);
       case "ExportDefaultDeclaration":

@@ -43,7 +43,9 @@ class Project {
   unit(file, isTraced = false) {
     if (!this.units.has(file)) {
       const source = new Source(file);
-      const printer = isTraced ? new Instrumenter(source, this.marked, this.sites, this.mutants) : new Printer(source, this.marked);
+      const printer = isTraced
+        ? new Instrumenter(source, this.marked, this.sites, this.mutants)
+        : new Printer(source, this.marked);
       this.units.set(file, { source, code: printer.file() });
     }
     return this.units.get(file);
@@ -83,7 +85,8 @@ class Project {
     if (this.loaded.has(file)) return this.loaded.get(file).exports;
     const module = { exports: {} };
     this.loaded.set(file, module);
-    if (file.endsWith(".json")) return (module.exports = JSON.parse(fs.readFileSync(file, "utf8").replace(/^\uFEFF/, "")));
+    if (file.endsWith(".json"))
+      return (module.exports = JSON.parse(fs.readFileSync(file, "utf8").replace(/^\uFEFF/, "")));
     const unit = this.unit(file);
     const { kind } = unit.source;
     if (kind === "script") return (module.exports = runScript(unit.code, file));
@@ -110,7 +113,8 @@ class Project {
   require(unit, name) {
     const [file, bare] = [this.resolve(unit.source.file, name), name.replace(/^node:/, "")];
     if (file) return /(\.json|[jt]sx?)$/.test(file) ? this.load(file) : {};
-    if (!isOutsideModule(bare)) return unit.real(isBuiltin(name) || !name.startsWith(".") ? name : path.resolve(unit.source.file, "..", name));
+    if (!isOutsideModule(bare))
+      return unit.real(isBuiltin(name) || !name.startsWith(".") ? name : path.resolve(unit.source.file, "..", name));
     this.modules.add(bare);
     return outside.module(bare);
   }
@@ -130,6 +134,7 @@ function mainOf(folder) {
   }
 }
 
-const namespace = (exports) => (standIns.has(exports) || exports?.__esModule ? exports : { ...exports, default: exports });
+const namespace = (exports) =>
+  standIns.has(exports) || exports?.__esModule ? exports : { ...exports, default: exports };
 
 module.exports = { Project };

@@ -18,7 +18,10 @@ let [depth, count] = [0, 0];
 function note(earlier, entry, args) {
   const values = depth === 0 && earlier && earlier.length < MOST_STEPS ? args.map((it) => toData(it)) : [undefined];
   if (values.includes(undefined)) return undefined;
-  const steps = [...earlier, { entry, style: "function", args: values.map((value) => ({ name: "", pass: "position", value })) }];
+  const steps = [
+    ...earlier,
+    { entry, style: "function", args: values.map((value) => ({ name: "", pass: "position", value })) },
+  ];
   if (count++ < MOST_CALLS) fs.appendFileSync(log, `${JSON.stringify({ patches: [], steps })}\n`);
   return steps;
 }
@@ -33,8 +36,11 @@ function inside(work) {
 }
 
 function watched(code, id, isMethod) {
-  for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(isMethod ? {} : (code.prototype ?? {})))) {
-    if (typeof value === "function" && name !== "constructor") code.prototype[name] = watched(value, `${id}.${name}`, true);
+  for (const [name, { value }] of Object.entries(
+    Object.getOwnPropertyDescriptors(isMethod ? {} : (code.prototype ?? {})),
+  )) {
+    if (typeof value === "function" && name !== "constructor")
+      code.prototype[name] = watched(value, `${id}.${name}`, true);
   }
   return new Proxy(code, {
     apply(_, receiver, args) {

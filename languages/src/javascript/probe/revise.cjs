@@ -19,21 +19,33 @@ function sidesOf({ type, callee, arguments: args }) {
 
 /** Each failed test, with those of its assertions that spell out what they expect. */
 function failedTests(tree, failed) {
-  const isData = (node) => node && descendants(node).every((it) => it.type !== "Identifier" || it.parent.key === it || /^(undefined|NaN|Infinity|join)$/.test(it.name));
-  const tests = descendants(tree).filter((it) => /^(it|test)$/.test(it.callee?.name) && failed.includes(it.arguments[0]?.value));
+  const isData = (node) =>
+    node &&
+    descendants(node).every(
+      (it) => it.type !== "Identifier" || it.parent.key === it || /^(undefined|NaN|Infinity|join)$/.test(it.name),
+    );
+  const tests = descendants(tree).filter(
+    (it) => /^(it|test)$/.test(it.callee?.name) && failed.includes(it.arguments[0]?.value),
+  );
   return tests.map((test) => ({
     name: test.arguments[0].value,
-    checks: descendants(test).map((node) => ({ node, sides: sidesOf(node) })).filter(({ sides }) => isData(sides?.[1])),
+    checks: descendants(test)
+      .map((node) => ({ node, sides: sidesOf(node) }))
+      .filter(({ sides }) => isData(sides?.[1])),
   }));
 }
 
 /** Each edit is a node and its new text. */
-const edited = (text, edits) => edits.reduceRight((all, [node, code]) => all.slice(0, node.start) + code + all.slice(node.end), text);
+const edited = (text, edits) =>
+  edits.reduceRight((all, [node, code]) => all.slice(0, node.start) + code + all.slice(node.end), text);
 
 function watch(file, text, tree, tests, log) {
   const watcher = path.join(__dirname, "watch.cjs");
   const code = ({ start, end }) => text.slice(start, end);
-  const logged = ({ node, sides }) => [node, `$_watch(${JSON.stringify(log)}, ${node.start}, (${sides.map(code).join("), (")}))`];
+  const logged = ({ node, sides }) => [
+    node,
+    `$_watch(${JSON.stringify(log)}, ${node.start}, (${sides.map(code).join("), (")}))`,
+  ];
   const loading =
     tree.sourceType === "module"
       ? `import $_watch from ${JSON.stringify(pathToFileURL(watcher))};`
@@ -43,7 +55,11 @@ function watch(file, text, tree, tests, log) {
 }
 
 function revise(file, text, tests, log) {
-  const events = fs.readFileSync(log, "utf8").split("\n").filter(Boolean).map((line) => JSON.parse(line));
+  const events = fs
+    .readFileSync(log, "utf8")
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
   const [code, edits] = [({ start, end }) => text.slice(start, end), []];
   const change = ({ node, sides: [actual, expected] }) => {
     // An assertion that ran twice saw two things, and can expect only one.

@@ -20,9 +20,11 @@ function home(name) {
     part = part.parent.type === "Property" ? part.parent.parent : part.parent;
   }
   const whole = part.parent;
-  const block = () => ancestors(whole).find((it) => opensScope(it) && !(it.type === "BlockStatement" && isFunction(it.parent)));
+  const block = () =>
+    ancestors(whole).find((it) => opensScope(it) && !(it.type === "BlockStatement" && isFunction(it.parent)));
   const hoisted = () => ancestors(whole).find((it) => isFunction(it) || it.type === "Program");
-  if (whole.type === "VariableDeclarator") return whole.id !== part ? null : whole.parent.kind === "var" ? hoisted() : block();
+  if (whole.type === "VariableDeclarator")
+    return whole.id !== part ? null : whole.parent.kind === "var" ? hoisted() : block();
   if (whole.param === part || (isFunction(whole) && whole.params.includes(part))) return whole;
   if ((isFunction(whole) || isClass(whole)) && whole.id === part) {
     return whole.type.endsWith("Expression") ? whole : isClass(whole) ? block() : hoisted();
@@ -42,7 +44,9 @@ function resolve(tree) {
     declared.add(name);
   }
   for (const name of names) {
-    name.binding = ancestors(name).find((it) => it.scope?.has(name.name))?.scope.get(name.name);
+    name.binding = ancestors(name)
+      .find((it) => it.scope?.has(name.name))
+      ?.scope.get(name.name);
     const isEmpty = name.parent.id === name && name.parent.init === null && !name.parent.parent.parent.left;
     if (!isEmpty) name.binding?.[declared.has(name) || isTarget(name) ? "writes" : "reads"].push(name);
   }
@@ -69,11 +73,15 @@ function known(node) {
     case "UnaryExpression":
       return value.operator === "-" && value.argument.type === "Literal" ? -Number(value.argument.value) : undefined;
     case "ArrayExpression": {
-      const items = value.elements.map((item) => (item?.type === "Identifier" && held(item) === value ? undefined : known(item)));
+      const items = value.elements.map((item) =>
+        item?.type === "Identifier" && held(item) === value ? undefined : known(item),
+      );
       return items.length && !items.includes(undefined) ? items : undefined;
     }
     case "MemberExpression": {
-      const entry = held(value.object).properties?.find((it) => keyName(it) !== undefined && keyName(it) === keyName(value));
+      const entry = held(value.object).properties?.find(
+        (it) => keyName(it) !== undefined && keyName(it) === keyName(value),
+      );
       return entry && entry.value.type !== "MemberExpression" ? known(entry.value) : undefined;
     }
     default:

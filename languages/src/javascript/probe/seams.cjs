@@ -5,16 +5,20 @@ const { isImmediate } = require("./names.cjs");
 const { held, known } = require("./scopes.cjs");
 const { dotted, functionOf, isCall, isFunction, isTarget, keyName } = require("./syntax.cjs");
 
-const BROWSER = `$ jQuery window document location navigator history localStorage sessionStorage alert confirm prompt fetch
+const BROWSER =
+  `$ jQuery window document location navigator history localStorage sessionStorage alert confirm prompt fetch
   XMLHttpRequest WebSocket FormData FileReader Image requestAnimationFrame getComputedStyle screen`.split(/\s+/);
 const LOADERS = ["require", "module", "exports", "define", "arguments", "__dirname", "__filename"];
 const STREAMS = /^process\.(stdout\.write|stderr\.write|stdin|cwd|kill)$/;
 const MODULES = new RegExp(
   `^(${`fs fs-extra os child_process http https net dns readline cluster worker_threads jquery axios request node-fetch got
-  superagent nodemailer mysql mysql2 pg sqlite3 mongodb mongoose redis knex`.split(/\s+/).join("|")})(/|$)`,
+  superagent nodemailer mysql mysql2 pg sqlite3 mongodb mongoose redis knex`
+    .split(/\s+/)
+    .join("|")})(/|$)`,
 );
 /** Members that only plain values have, so that what comes before one is an answer. */
-const OF_VALUES = /^(trim|split|to[A-Z]\w+|replace|indexOf|includes|match|substr(ing)?|charAt|startsWith|endsWith|then|catch|forEach|join)$/;
+const OF_VALUES =
+  /^(trim|split|to[A-Z]\w+|replace|indexOf|includes|match|substr(ing)?|charAt|startsWith|endsWith|then|catch|forEach|join)$/;
 const GETTERS = /^(val|text|html|attr|value|textContent|innerHTML|getItem)$/;
 const PURE = /^\$\.(trim|isArray|isFunction|inArray|each)$/;
 
@@ -24,14 +28,24 @@ const isOutsideModule = (name) => MODULES.test(name);
 function outsideGlobals(source) {
   const namesOf = (test) => new Set(source.free.filter(test).map((it) => it.name));
   const [set, asked] = [namesOf(isTarget), namesOf((it) => it.parent.operator === "typeof")];
-  const own = Array.from(source.text.matchAll(/\b(?:window|globalThis|global|root|this)\.([\w$]+)\s*=(?!=)/g), (it) => it[1]);
+  const own = Array.from(
+    source.text.matchAll(/\b(?:window|globalThis|global|root|this)\.([\w$]+)\s*=(?!=)/g),
+    (it) => it[1],
+  );
   const isOutside = (name) => {
     if (source.kind !== "script") return BROWSER.includes(name) && !asked.has(name);
-    return BROWSER.includes(name) || !(name in globalThis || set.has(name) || own.includes(name) || LOADERS.includes(name));
+    return (
+      BROWSER.includes(name) || !(name in globalThis || set.has(name) || own.includes(name) || LOADERS.includes(name))
+    );
   };
   const free = [...namesOf(() => true)].filter(isOutside);
-  const onWindow = source.nodes.filter((it) => it.object?.name === "window" && BROWSER.includes(keyName(it))).map(keyName);
-  const streams = source.nodes.filter((it) => it.type === "MemberExpression").map(dotted).filter((it) => STREAMS.test(it));
+  const onWindow = source.nodes
+    .filter((it) => it.object?.name === "window" && BROWSER.includes(keyName(it)))
+    .map(keyName);
+  const streams = source.nodes
+    .filter((it) => it.type === "MemberExpression")
+    .map(dotted)
+    .filter((it) => STREAMS.test(it));
   return [...free, ...(free.includes("window") ? onWindow : []), ...(free.includes("jQuery") ? ["$"] : []), ...streams];
 }
 
@@ -41,10 +55,13 @@ function keysOf(node, globals, depth = 0) {
   const both = (name) => [name === "jQuery" ? "$" : name, name === "jQuery" ? "$" : name];
   if (isCall(node)) {
     const [first, text] = [node.arguments[0], known(node.arguments[0])];
-    if (node.callee.name === "require") return isOutsideModule(String(text).replace(/^node:/, "")) ? both(text.replace(/^node:/, "")) : undefined;
+    if (node.callee.name === "require")
+      return isOutsideModule(String(text).replace(/^node:/, "")) ? both(text.replace(/^node:/, "")) : undefined;
     const [exact, general] = inner(node.callee) ?? [];
     const spelt = !first ? "" : typeof text === "string" ? JSON.stringify(text) : undefined;
-    return general && [exact && spelt !== undefined ? `${exact}(${spelt})` : undefined, `${general}(${first ? "_" : ""})`];
+    return (
+      general && [exact && spelt !== undefined ? `${exact}(${spelt})` : undefined, `${general}(${first ? "_" : ""})`]
+    );
   }
   switch (node.type) {
     case "ChainExpression":
@@ -52,7 +69,8 @@ function keysOf(node, globals, depth = 0) {
     case "MemberExpression": {
       const [name, owner] = [keyName(node), globals.has(dotted(node)) ? undefined : inner(node.object)];
       if (!owner) return globals.has(dotted(node)) ? both(dotted(node)) : undefined;
-      if (owner[1] === "window" && (globals.has(name) || !/^[a-z]/.test(name) || name in globalThis)) return globals.has(name) ? both(name) : undefined;
+      if (owner[1] === "window" && (globals.has(name) || !/^[a-z]/.test(name) || name in globalThis))
+        return globals.has(name) ? both(name) : undefined;
       const endsChain = (OF_VALUES.test(name) || (name === "length" && isGetter(node.object))) && /[.(]/.test(owner[1]);
       if (name === undefined || endsChain || PURE.test(`${owner[1]}.${name}`)) return undefined;
       return owner.map((key) => key && key + (/^\d+$/.test(name) ? `[${name}]` : `.${name}`));
@@ -88,7 +106,11 @@ function keysOfVariable(node, inner, both) {
 
 /** Whether the variable only names an object whose members are used, and so needs no answer of its own. */
 function isAlias({ writes, reads }) {
-  const isHandle = (read) => read.parent.callee === read || (read.parent.object === read && !OF_VALUES.test(keyName(read.parent) ?? "trim") && keyName(read.parent) !== "length");
+  const isHandle = (read) =>
+    read.parent.callee === read ||
+    (read.parent.object === read &&
+      !OF_VALUES.test(keyName(read.parent) ?? "trim") &&
+      keyName(read.parent) !== "length");
   return writes.length === 1 && held(writes[0]) !== writes[0] && reads.some(isHandle);
 }
 
@@ -96,10 +118,14 @@ function isAlias({ writes, reads }) {
 function seamAt(node, globals) {
   const { parent } = node;
   const keys = parent && !isTarget(node) ? keysOf(node, globals) : undefined;
-  const goesOn = keys && (parent.object === node || parent.callee === node || parent.type === "ChainExpression") && keysOf(parent, globals);
+  const goesOn =
+    keys &&
+    (parent.object === node || parent.callee === node || parent.type === "ChainExpression") &&
+    keysOf(parent, globals);
   const variable = parent?.init === node ? parent.id : parent?.right === node && parent.operator === "=" && parent.left;
   const isNamed = variable && (variable.binding ? isAlias(variable.binding) : node.callee?.name === "require");
-  const isRoot = keys && !/[.(]/.test(keys[1]) && (BROWSER.includes(keys[1]) || keys[1] === "this" || isOutsideModule(keys[1]));
+  const isRoot =
+    keys && !/[.(]/.test(keys[1]) && (BROWSER.includes(keys[1]) || keys[1] === "this" || isOutsideModule(keys[1]));
   return keys && !goesOn && !isNamed && !isRoot ? (keys[0] ?? keys[1]) : undefined;
 }
 

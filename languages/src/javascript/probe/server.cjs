@@ -26,12 +26,21 @@ const REQUESTS = {
       executor ??= new Executor(new Project(path, traced));
     } catch (error) {
       const lacks = Object(error).code === "MODULE_NOT_FOUND";
-      const failure = lacks ? "the project has no `typescript` in node_modules" : `Node.js cannot compile it: ${Object(error).message}`;
+      const failure = lacks
+        ? "the project has no `typescript` in node_modules"
+        : `Node.js cannot compile it: ${Object(error).message}`;
       return { failure, lacks_a_package: lacks, fault: error instanceof SyntaxError ? "compiling" : "probe" };
     }
     const failure = executor.open(patches);
-    const opened = { failure, hits: executor.importHits ?? [], asked: [...outside.asked], lacks_a_package: /Cannot find (module|package)/.test(failure) };
-    return examples ? { ...opened, description: describe(executor.project, failure ? null : executor.entries, examples) } : opened;
+    const opened = {
+      failure,
+      hits: executor.importHits ?? [],
+      asked: [...outside.asked],
+      lacks_a_package: /Cannot find (module|package)/.test(failure),
+    };
+    return examples
+      ? { ...opened, description: describe(executor.project, failure ? null : executor.entries, examples) }
+      : opened;
   },
 
   async run({ case: given, fuel, view, mutant, operands }) {
@@ -50,7 +59,8 @@ const REQUESTS = {
     code.prepare(patches, false);
     for (const step of steps.filter((it) => !executor.entries.all.get(it.entry).isLoading)) {
       const made = code.call(step, receiver, code.arguments(step));
-      if (step.style === "constructor") receiver = code.remember("", code.keep(executor.entries.all.get(step.entry).title, made), true);
+      if (step.style === "constructor")
+        receiver = code.remember("", code.keep(executor.entries.all.get(step.entry).title, made), true);
       else code.say(made);
     }
     const load = (source) => importLine(imports, source, ".", source.kind === "module" ? "import" : "require");
@@ -61,7 +71,11 @@ const REQUESTS = {
     const runs = [];
     for (const chosen of request.tests) {
       const { observer } = await executor.run(chosen.case, request.fuel, "tested", null);
-      runs.push({ ...chosen, findings: observer.findings, usesWorld: outside.asked.size + outside.calls.length + outside.output.length > 0 });
+      runs.push({
+        ...chosen,
+        findings: observer.findings,
+        usesWorld: outside.asked.size + outside.calls.length + outside.output.length > 0,
+      });
     }
     const file = new TestFile(executor, request);
     const text = file.write(runs);
@@ -76,7 +90,7 @@ async function serve() {
   Object.defineProperty(process, "stdout", { value: { write: () => true, on() {}, once() {}, removeListener() {} } });
   Error.stackTraceLimit = 8;
   let rest = "";
-  for (let size; (size = fs.readSync(0, buffer)) > 0; ) {
+  for (let size; (size = fs.readSync(0, buffer)) > 0;) {
     const requests = (rest + decoder.decode(buffer.subarray(0, size), { stream: true })).split("\n");
     rest = requests.pop() ?? "";
     for (const line of requests) {
@@ -88,5 +102,5 @@ async function serve() {
 
 serve().catch((error) => {
   fs.writeSync(2, `${error.stack}\n`);
-  process.reallyExit(1);
+  process.exitCode = 1;
 });

@@ -24,7 +24,10 @@ function compiled(file, text) {
   return fs.readFileSync(kept, "utf8");
 }
 
-const lineStarts = (text) => [0, ...Array.from(text.matchAll(/\r\n|[\n\r\u2028\u2029]/g), (it) => it.index + it[0].length)];
+const lineStarts = (text) => [
+  0,
+  ...Array.from(text.matchAll(/\r\n|[\n\r\u2028\u2029]/g), (it) => it.index + it[0].length),
+];
 
 class Source {
   constructor(file) {
@@ -43,10 +46,13 @@ class Source {
     this.tree = parse(this.text);
     this.nodes = descendants(this.tree);
     this.free = resolve(this.tree);
-    const isCommon = /\.c[jt]s$/.test(file) || this.free.some((it) => ["require", "module", "exports"].includes(it.name));
+    const isCommon =
+      /\.c[jt]s$/.test(file) || this.free.some((it) => ["require", "module", "exports"].includes(it.name));
     this.kind = this.tree.sourceType === "module" || /\.m[jt]s$/.test(file) ? "module" : isCommon ? "common" : "script";
     this.isStateful = this.nodes.some((node) => this.keepsState(node));
-    const declared = this.original.matchAll(/\b(?:private|protected)\s+(?:(?:static|readonly|async|get|set)\s+)*([\w$]+)/g);
+    const declared = this.original.matchAll(
+      /\b(?:private|protected)\s+(?:(?:static|readonly|async|get|set)\s+)*([\w$]+)/g,
+    );
     /** The members that TypeScript keeps to their classes. */
     this.privates = this.isTyped ? Array.from(declared, (it) => it[1]) : [];
   }
@@ -66,7 +72,7 @@ class Source {
   origin(offset) {
     const line = this.lines.findLastIndex((start) => start <= offset);
     if (!this.map) return { line: line + 1, offset };
-    const { originalLine = 0, originalColumn = 0 } = this.map.findEntry(line, offset - this.lines[line]);
+    const { originalLine = 0, originalColumn = 0 } = Object(this.map.findEntry(line, offset - this.lines[line]));
     return { line: originalLine + 1, offset: this.originalLines[originalLine] + originalColumn };
   }
 
@@ -76,7 +82,9 @@ class Source {
 
   /** The start of its first line, for a report. */
   quote(node) {
-    const line = this.code(node).split(/\r?\n/)[0].replace(/\s*\{$/, "");
+    const line = this.code(node)
+      .split(/\r?\n/)[0]
+      .replace(/\s*\{$/, "");
     return line.length > 70 ? `${line.slice(0, 69)}…` : line;
   }
 }

@@ -5,15 +5,20 @@ const path = require("node:path");
 
 const { between, call, list, ofData, quoted, record } = require("./layout.cjs");
 const { words } = require("./phrases.cjs");
+const { keyOf } = require("./support.cjs");
 const { ownNodes } = require("./syntax.cjs");
 const { moment } = require("./values.cjs");
 
-const TAKEN = `arguments assert await break case catch class const continue debugger default delete describe do else enum eval
+const TAKEN =
+  `arguments assert await break case catch class const continue debugger default delete describe do else enum eval
   expect export exports extends failure false finally for function if implements import in instanceof interface isolated it
   items later let loadScript module new null outside package private process protected public require return returns state
   static stub super switch this throw true try typeof undefined var void while window with yield`.split(/\s+/);
 
-const camelCase = (text) => words(text).replace(/ (.)/g, (_, it) => it.toUpperCase()).replace(/^\d+/, "") || "value";
+const camelCase = (text) =>
+  words(text)
+    .replace(/ (.)/g, (_, it) => it.toUpperCase())
+    .replace(/^\d+/, "") || "value";
 
 /** The names that one piece of code takes from the project's files. */
 class Imports {
@@ -35,21 +40,42 @@ class Imports {
 
   /** A function that uses `this` has to be called on its module. */
   isWhole(source) {
-    const usesThis = (it) => it.source === source && it.style === "function" && it.path?.length === 1 && ownNodes(it.code[1]).some((node) => node.type === "ThisExpression");
-    return source.kind === "common" && [...this.entries.all.values()].some((it) => (it.source === source && it.name === "default" && !it.path.length) || usesThis(it));
+    const usesThis = (it) =>
+      it.source === source &&
+      it.style === "function" &&
+      it.path?.length === 1 &&
+      ownNodes(it.code[1]).some((node) => node.type === "ThisExpression");
+    return (
+      source.kind === "common" &&
+      [...this.entries.all.values()].some(
+        (it) => (it.source === source && it.name === "default" && !it.path.length) || usesThis(it),
+      )
+    );
   }
 
   /** The code for what is at a path. */
   reach({ source, path: keys }) {
     const names = this.bySource.get(source) ?? this.bySource.set(source, new Map()).get(source);
-    const [key, ...rest] = this.isWhole(source) || (source.kind === "script" && !this.entries.all.has(`${source.module}:${keys.join(".")}`)) ? ["", ...keys] : keys;
+    const [key, ...rest] =
+      this.isWhole(source) || (source.kind === "script" && !this.entries.all.has(`${source.module}:${keys.join(".")}`))
+        ? ["", ...keys]
+        : keys;
     if (!names.has(key)) {
       const main = key === "default" || key === "" ? this.entries.all.get(`${source.module}:default`) : undefined;
       const title = main?.title ?? main?.code?.[1].title;
-      const stem = camelCase(path.basename(source.module === "index" ? process.cwd() : source.module.replace(/\/index$/, "")));
+      const stem = camelCase(
+        path.basename(source.module === "index" ? process.cwd() : source.module.replace(/\/index$/, "")),
+      );
       const isUsed = [...this.bySource.values()].some((other) => [...other.values()].includes(key));
       const isOwn = key && !TAKEN.includes(key) && !isUsed;
-      names.set(key, isOwn ? key : this.fresh(/^[\w$]+$/.test(title ?? "") && title !== "default" ? title : key && key !== "default" ? key : stem));
+      names.set(
+        key,
+        isOwn
+          ? key
+          : this.fresh(
+              /^[\w$]+$/.test(title ?? "") && title !== "default" ? title : key && key !== "default" ? key : stem,
+            ),
+      );
     }
     return [names.get(key), ...rest].join(".");
   }
@@ -64,7 +90,10 @@ class Spelling {
   constructor(steps, imports) {
     this.imports = imports;
     this.entries = imports.entries;
-    this.taken = new Set([...imports.taken, ...[...this.entries.all.values()].flatMap((it) => [it.title, it.code?.[1].title])]);
+    this.taken = new Set([
+      ...imports.taken,
+      ...[...this.entries.all.values()].flatMap((it) => [it.title, it.code?.[1].title]),
+    ]);
     this.namesObjects = JSON.stringify(steps).includes('{"same":');
   }
 
@@ -116,7 +145,11 @@ class Spelling {
         return this.objects[content % this.objects.length];
       case "stub": {
         const members = record(content.members.map(([name, part]) => [name, this.value(part)]));
-        const rest = content.rows.length ? [members, list("[", all(content.rows), "]")] : content.members.length ? [members] : [];
+        const rest = content.rows.length
+          ? [members, list("[", all(content.rows), "]")]
+          : content.members.length
+            ? [members]
+            : [];
         return this.remember(content.name, call(this.helper("stub"), [quoted(content.name), ...rest]), false);
       }
       default: {
@@ -153,7 +186,8 @@ class Spelling {
     if (entry.key) return call(`${this.helper("outside")}.fire`, [quoted(entry.key), ...args]);
     if (step.style === "get") return `${receiver}.${entry.member}`;
     if (step.style === "set") return between(`${receiver}.${entry.member} = `, args[0], "");
-    if (step.style === "method") return call(entry.member === "call" && !entry.path.length ? receiver : `${receiver}.${entry.member}`, args);
+    if (step.style === "method")
+      return call(entry.member === "call" && !entry.path.length ? receiver : `${receiver}.${entry.member}`, args);
     return call((entry.builds ? "new " : "") + this.reach(entry), args);
   }
 
@@ -164,8 +198,15 @@ class Spelling {
       const values = answers.map((answer) => this.value(answer));
       const [kind, name] = seam.split(/ (.*)/);
       if (seam === "clock" || seam === "random") tell(seam === "clock" ? "clock" : "seed", values[0]);
-      else if (seam === "argv") tell("replace", "process", '"argv"', list("[", ['"node"', '"program"', ...values[0].items], "]"));
-      else if (kind === "env") tell("replace", "process", '"env"', list("{ ", ["...process.env", ...record([[name, values[0]]]).items], " }"));
+      else if (seam === "argv")
+        tell("replace", "process", '"argv"', list("[", ['"node"', '"program"', ...values[0].items], "]"));
+      else if (kind === "env")
+        tell(
+          "replace",
+          "process",
+          '"env"',
+          list("{ ", ["...process.env", between(`${keyOf(name)}: `, values[0], "")], " }"),
+        );
       else if (kind === "callback") tell("callBack", quoted(name), ...values[0].items);
       else tell("answer", quoted(seam), ...values);
     }
@@ -174,7 +215,15 @@ class Spelling {
     for (const { seam, answers } of patches.filter((it) => it.kind === "function")) {
       const { source, path: keys } = this.entries.all.get(seam);
       const holder = this.reach({ source, path: keys.slice(0, -1) });
-      tell("replace", holder, quoted(keys.at(-1)), call(this.helper("returns"), answers.map((it) => this.value(it))));
+      tell(
+        "replace",
+        holder,
+        quoted(keys.at(-1)),
+        call(
+          this.helper("returns"),
+          answers.map((it) => this.value(it)),
+        ),
+      );
     }
   }
 }
@@ -184,7 +233,11 @@ function importLine(imports, source, way, style, query = "") {
   const names = [...(imports.bySource.get(source) ?? [])];
   const relative = path.posix.join(way, source.path);
   const file = quoted((relative.startsWith("../") ? relative : `./${relative}`) + query);
-  const listed = (sign) => names.filter(([key]) => key).map(([key, name]) => (key === name ? key : `${key}${sign}${name}`)).join(", ");
+  const listed = (sign) =>
+    names
+      .filter(([key]) => key)
+      .map(([key, name]) => (key === name ? key : `${key}${sign}${name}`))
+      .join(", ");
   const whole = names.find(([key]) => !key)?.[1];
   if (style === "import") {
     const main = names.length === 1 && names[0][0] === "default" && names[0][1];
@@ -192,7 +245,11 @@ function importLine(imports, source, way, style, query = "") {
   }
   const loading = `${source.kind === "script" ? "loadScript" : style === "await" ? "await import" : "require"}(${file})`;
   const first = whole ? [`const ${whole} = ${loading};`] : [];
-  return listed(": ") ? [...first, `const { ${listed(": ")} } = ${whole ?? loading};`] : whole ? first : [`${loading};`];
+  return listed(": ")
+    ? [...first, `const { ${listed(": ")} } = ${whole ?? loading};`]
+    : whole
+      ? first
+      : [`${loading};`];
 }
 
 module.exports = { Imports, Spelling, importLine };

@@ -16,21 +16,30 @@ function isStatement(node) {
 
 /** `node` is a statement, a field or a function. */
 function summary(source, node, atImport) {
-  const isApart = (part) => isStatement(part) || /^(MethodDefinition|PropertyDefinition)$/.test(part.type) || (isFunction(part) && !isImmediate(part));
+  const isApart = (part) =>
+    isStatement(part) ||
+    /^(MethodDefinition|PropertyDefinition)$/.test(part.type) ||
+    (isFunction(part) && !isImmediate(part));
   const parts = descendants(node, isApart).filter((part) => part === node || !isApart(part));
   const around = ancestors(node);
   const inside = around.slice(0, around.findIndex((it) => isFunction(it) || it.type === "Program") + 1);
-  const place = [node, ...inside].slice(0, -1).map((it) => placeIn(it)).filter(Boolean);
+  const place = [node, ...inside]
+    .slice(0, -1)
+    .map((it) => placeIn(it))
+    .filter(Boolean);
   const { kind, static: isStatic } = node.parent;
   const manner = isFunction(node) ? [kind, isStatic, node.parent.type.startsWith("Export")] : [];
   const [binds, reads] = [new Set(), new Set()];
   for (const part of parts) {
-    const name = isVariable(part) ? part.name : part.type === "MemberExpression" && keyName(part) && `.${keyName(part)}`;
+    const name = isVariable(part)
+      ? part.name
+      : part.type === "MemberExpression" && keyName(part) && `.${keyName(part)}`;
     if (name) (isTarget(part) || part.binding?.first === part ? binds : reads).add(name);
   }
   if (node.type === "PropertyDefinition") binds.add(`.${keyName(node)}`);
   const values = parts.filter((it) => it.type === "Literal").map((it) => it.value);
-  const isTelling = (value) => (typeof value === "string" ? /^[ -~]{1,23}$/.test(value) : typeof value === "number" && value > 1 && value < 1e15);
+  const isTelling = (value) =>
+    typeof value === "string" ? /^[ -~]{1,23}$/.test(value) : typeof value === "number" && value > 1 && value < 1e15;
   return {
     key: `${isFunction(node) ? manner.join() : place.join("/")} ${outline(node, isApart)}`,
     // At import, a statement such as `table.push(…)` changes what it reads.

@@ -239,7 +239,7 @@ class Outside {
       try {
         next.run();
       } catch (error) {
-        this.record(`uncaught ${error?.name}`);
+        this.record(`uncaught ${Object(error).name}`);
       }
     }
     return outcome();
@@ -292,7 +292,8 @@ class Outside {
     });
     for (const name of ["log", "info", "debug", "warn", "error"]) {
       this.replace(console, name, (...parts) => {
-        const line = format(...parts.map((part) => (Object(part) === part ? show(part) : part)));
+        const isText = parts.length === 1 && typeof parts[0] === "string";
+        const line = isText ? parts[0] : format(...parts.map((part) => (Object(part) === part ? show(part) : part)));
         if (name === "log" && !this.interleaves) this.output += `${line}\n`;
         else this.record(`console.${name}(${JSON.stringify(line)})`);
       });
@@ -339,7 +340,12 @@ class Outside {
     let value = name === "window" ? this.#window() : standIn(about);
     const get = () => (this.asked.add(path) && this.scripts.has(path) ? this.reply(about) : value);
     this.replace(object, last, undefined);
-    Object.defineProperty(object, last, { get, set: (other) => (value = other) });
+    Object.defineProperty(object, last, {
+      get,
+      set(other) {
+        value = other;
+      },
+    });
   }
 
   /** What a script puts on it is a global. */
@@ -382,7 +388,9 @@ function isolating({ globals = [], modules = [] } = {}) {
     if (typeof jest === "undefined") {
       const load = Module["_load"];
       const loader = (name, ...rest) => (modules.includes(name) ? outside.module(name) : load(name, ...rest));
-      outside.replace(Module, "_load", (name, ...rest) => loader(name.replace(/^node:(?=fs|child|http|net|os)/, ""), ...rest));
+      outside.replace(Module, "_load", (name, ...rest) =>
+        loader(name.replace(/^node:(?=fs|child|http|net|os)/, ""), ...rest),
+      );
       for (const file of Object.keys(require.cache).filter(isOwn)) delete require.cache[file];
     } else {
       jest.resetModules();
@@ -400,7 +408,9 @@ function isolating({ globals = [], modules = [] } = {}) {
 /** Runs a browser's script. The result has the variables at its top as members. */
 function runScript(code, file) {
   for (const [, name] of code.matchAll(/\bwindow\.([\w$]+)\s*(?:\|\|)?=(?!=)/g)) outside.defined.add(name);
-  const read = (0, eval)(`${code}\n;(function () { return eval(arguments[0]); })\n//# sourceURL=${pathToFileURL(file)}`);
+  const read = (0, eval)(
+    `${code}\n;(function () { return eval(arguments[0]); })\n//# sourceURL=${pathToFileURL(file)}`,
+  );
   return new Proxy({}, { get: (_, name) => read(name) });
 }
 
@@ -444,17 +454,43 @@ function compile(file, module) {
 // Unless the test runner has its own way, `require` now takes TypeScript, whose imports may end in ".js".
 if (typeof jest === "undefined" && !require.extensions[".ts"]) {
   const [compiled, resolve] = [new Map(), Module["_resolveFilename"]];
-  require.extensions[".ts"] = require.extensions[".cts"] = require.extensions[".mts"] = (module, file) => {
-    if (!compiled.has(file)) compiled.set(file, compile(file, "commonjs"));
-    module["_compile"](compiled.get(file), file);
-  };
+  require.extensions[".ts"] =
+    require.extensions[".cts"] =
+    require.extensions[".mts"] =
+      (module, file) => {
+        if (!compiled.has(file)) compiled.set(file, compile(file, "commonjs"));
+        module["_compile"](compiled.get(file), file);
+      };
   Module["_resolveFilename"] = (name, parent, ...rest) => {
     const typed = /^\..*js$/.test(name) && /ts$/.test(parent?.filename) && name.replace(/js$/, "ts");
-    return resolve.call(Module, typed && fs.existsSync(path.resolve(parent.path, typed)) ? typed : name, parent, ...rest);
+    return resolve.call(
+      Module,
+      typed && fs.existsSync(path.resolve(parent.path, typed)) ? typed : name,
+      parent,
+      ...rest,
+    );
   };
 }
 
-module.exports = { failure, isolating, items, later, loadScript, outside, returns, state, stub };
-// For tools. With `process`, this file is also a transformer for Jest.
-Object.assign(module.exports, { compile, failures, keyOf, literal, runScript, standIns });
-module.exports.process = (_, file) => ({ code: compile(file, "commonjs") });
+/** Exported as `process`, it makes this file a transformer for Jest. */
+const transform = (_, file) => ({ code: compile(file, "commonjs") });
+
+module.exports = {
+  failure,
+  isolating,
+  items,
+  later,
+  loadScript,
+  outside,
+  returns,
+  state,
+  stub,
+  // The rest are for tools.
+  compile,
+  failures,
+  keyOf,
+  literal,
+  process: transform,
+  runScript,
+  standIns,
+};

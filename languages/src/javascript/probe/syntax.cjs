@@ -1,6 +1,7 @@
 // Trees of JavaScript, from the parser that Node.js has built in.
 "use strict";
 
+// @ts-expect-error: only `--expose-internals` makes it a module.
 const acorn = require("internal/deps/acorn/acorn/dist/acorn");
 
 const ADDED = new Set(["parent", "binding", "scope", "start", "end", "raw", "title"]);
@@ -88,6 +89,19 @@ function outline(node, isLeftOut) {
 }
 
 module.exports = {
-  ancestors, children, descendants, dotted, functionOf, isCall, isClass, isFunction, isLoop, isTarget, keyName, lastName,
-  outline, ownNodes, parse,
+  ancestors,
+  children,
+  descendants,
+  dotted,
+  functionOf,
+  isCall,
+  isClass,
+  isFunction,
+  isLoop,
+  isTarget,
+  keyName,
+  lastName,
+  outline,
+  ownNodes,
+  parse,
 };

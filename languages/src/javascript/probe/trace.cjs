@@ -12,11 +12,14 @@ const OPERATORS = Object.fromEntries(
 
 const pairs = (text) => Object.fromEntries(text.split(" ").map((pair) => pair.split(":")));
 /** What a mutant has in the place of each operator. */
-const SWAPS = pairs("==:!= !=:== ===:!== !==:=== <:<= <=:< >:>= >=:> +:- -:+ *:/ /:* %:/ **:* <<:>> >>:<< >>>:<< &:| |:& ^:& &&:|| ||:&& ??:&&");
+const SWAPS = pairs(
+  "==:!= !=:== ===:!== !==:=== <:<= <=:< >:>= >=:> +:- -:+ *:/ /:* %:/ **:* <<:>> >>:<< >>>:<< &:| |:& ^:& &&:|| ||:&& ??:&&",
+);
 
 const trace = {
-  /** @type {Map<number, number>} */
-  hits: new Map(),
+  /** How often each site ran, and those that did. */
+  counts: new Uint32Array(),
+  met: [],
   /** @type {unknown[][] | null} */
   operands: null,
   fuel: 0,
@@ -27,7 +30,14 @@ const trace = {
   thrown: new Set(),
 
   hit(site) {
-    trace.hits.set(site, (trace.hits.get(site) ?? 0) + 1);
+    if (trace.counts[site]++ === 0) trace.met.push(site);
+  },
+
+  hits: () => trace.met.map((site) => [site, trace.counts[site]]),
+
+  forget(isKept = (_) => false) {
+    for (const site of trace.met) if (!isKept(site)) trace.counts[site] = 0;
+    trace.met = trace.met.filter(isKept);
   },
 
   tick() {
@@ -51,9 +61,11 @@ const trace = {
     trace.test(site, outcome);
     if (typeof left === "number" && typeof right === "number") {
       const gap = left - right;
-      trace.hits.set(site + (Math.abs(gap) === 1 || gap === 0 ? 4 + gap : gap > 0 ? 6 : 2), 1);
+      const side = site + (Math.abs(gap) === 1 || gap === 0 ? 4 + gap : gap > 0 ? 6 : 2);
+      if (!trace.counts[side]) trace.hit(side);
     }
-    if (trace.operands && (trace.hits.get(site + Number(outcome)) ?? 0) <= MOST_OPERANDS_A_SITE) trace.operands.push([left, right]);
+    if (trace.operands && trace.counts[site + Number(outcome)] <= MOST_OPERANDS_A_SITE)
+      trace.operands.push([left, right]);
     return outcome;
   },
 

@@ -6,12 +6,21 @@ const { DECLARED } = require("./graph.cjs");
 const { awaited } = require("./library.cjs");
 const { UNDEFINED } = require("./values.cjs");
 
-const KINDS = { number: "int", string: "text", boolean: "bool", Date: "date_time", Function: "function", null: "null", undefined: "null" };
+const KINDS = {
+  number: "int",
+  string: "text",
+  boolean: "bool",
+  Date: "date_time",
+  Function: "function",
+  null: "null",
+  undefined: "null",
+};
 const TOKEN = /\/\/.*|\/\*[^]*?\*\/|"[^"\n]*"|'[^'\n]*'|=>|-?\d[\d.]*|[\w$.]+|\S/g;
 const CLOSERS = { "(": ")", "[": "]", "{": "}", "<": ">" };
 const DEEPEST = 5;
 
-const tokensAt = (text, offset) => (text.slice(offset, offset + 4000).match(TOKEN) ?? []).filter((it) => !/^\/[/*]/.test(it));
+const tokensAt = (text, offset) =>
+  (text.slice(offset, offset + 4000).match(TOKEN) ?? []).filter((it) => !/^\/[/*]/.test(it));
 
 /** Takes the tokens up to the bracket that closes the first. */
 function group(tokens) {
@@ -32,10 +41,19 @@ class Types {
   annotation(source, name) {
     if (!name.name) return [];
     const { offset } = source.origin(name.start);
-    const declared = source.isTyped && /^(?:(?:private|public|protected|readonly)\s+|\.\.\.)*[\w$]+(\??)\s*:/.exec(source.original.slice(offset, offset + 200));
+    const declared =
+      source.isTyped &&
+      /^(?:(?:private|public|protected|readonly)\s+|\.\.\.)*[\w$]+(\??)\s*:/.exec(
+        source.original.slice(offset, offset + 200),
+      );
     if (declared) return [...tokensAt(source.original, offset + declared[0].length), ...(declared[1] ? ["?"] : [])];
-    const comment = /\/\*\*((?:(?!\*\/)[^])*)\*\/[^\n]*\n?[^\n]*$/.exec(source.original.slice(Math.max(0, offset - 1500), offset))?.[1] ?? "";
-    const documented = Array.from(comment.matchAll(/@param\s*\{(.*)\}\s*\[?([\w$]+)/g)).find((it) => it[2] === name.name);
+    const comment =
+      /\/\*\*((?:(?!\*\/)[^])*)\*\/[^\n]*\n?[^\n]*$/.exec(
+        source.original.slice(Math.max(0, offset - 1500), offset),
+      )?.[1] ?? "";
+    const documented = Array.from(comment.matchAll(/@param\s*\{(.*)\}\s*\[?([\w$]+)/g)).find(
+      (it) => it[2] === name.name,
+    );
     return documented ? tokensAt(documented[1], 0) : [];
   }
 
@@ -56,20 +74,31 @@ class Types {
     const first = tokens[0];
     if (first === undefined) return;
     const inside = first in CLOSERS ? group(tokens) : tokens.shift() && tokens[0] === "<" ? group(tokens) : [];
-    if (first === "(" && tokens[0] === "=>" && tokens.shift()) return this.union(graph.child(graph.is(node, "function", DECLARED), "call"), tokens, depth + 1);
+    if (first === "(" && tokens[0] === "=>" && tokens.shift())
+      return this.union(graph.child(graph.is(node, "function", DECLARED), "call"), tokens, depth + 1);
     while (tokens[0] === "[" && group(tokens)) node = graph.child(graph.is(node, "list", DECLARED), "element");
     if (depth > DEEPEST) return;
     if (first === "(") this.union(node, inside, depth);
     else if (first === "{") this.members(node, inside, depth);
-    else if (first === "[") for (let index = 0; inside.length; index++, inside.shift()) this.union(graph.child(graph.is(node, "tuple", DECLARED), "field", index, false), inside, depth + 1);
-    else if (/^["'\d-]/.test(first)) graph.literals(graph.is(node, /^["']/.test(first) ? "text" : "int", DECLARED), [/^["']/.test(first) ? first.slice(1, -1) : Number(first)]);
+    else if (first === "[")
+      for (let index = 0; inside.length; index++, inside.shift())
+        this.union(graph.child(graph.is(node, "tuple", DECLARED), "field", index, false), inside, depth + 1);
+    else if (/^["'\d-]/.test(first))
+      graph.literals(graph.is(node, /^["']/.test(first) ? "text" : "int", DECLARED), [
+        /^["']/.test(first) ? first.slice(1, -1) : Number(first),
+      ]);
     else this.named(node, first, inside, depth);
   }
 
   named(node, name, inside, depth) {
     const { graph } = this;
     if (Object.hasOwn(KINDS, name)) return void graph.is(node, KINDS[name], DECLARED);
-    if (/^(Readonly)?(Array|Set)\.?$/.test(name)) return this.union(graph.child(graph.is(node, name.includes("Set") ? "set" : "list", DECLARED), "element"), inside, depth + 1);
+    if (/^(Readonly)?(Array|Set)\.?$/.test(name))
+      return this.union(
+        graph.child(graph.is(node, name.includes("Set") ? "set" : "list", DECLARED), "element"),
+        inside,
+        depth + 1,
+      );
     if (name === "Promise") return this.union(awaited(graph, node), inside, depth + 1);
     if (name === "Readonly") return this.union(node, inside, depth);
     if (name === "Record") return this.table(node, inside, depth);
@@ -93,10 +122,14 @@ class Types {
 
   choices(node, tokens) {
     let last = -1;
-    const values = tokens.join(" ").split(",").filter((it) => it.trim()).map((member) => {
-      const given = member.split("=")[1]?.trim();
-      return /^["']/.test(given) ? given.slice(1, -1) : (last = given ? Number(given) : last + 1);
-    });
+    const values = tokens
+      .join(" ")
+      .split(",")
+      .filter((it) => it.trim())
+      .map((member) => {
+        const given = member.split("=")[1]?.trim();
+        return /^["']/.test(given) ? given.slice(1, -1) : (last = given ? Number(given) : last + 1);
+      });
     this.graph.literals(this.graph.is(node, typeof values[0] === "string" ? "text" : "int", DECLARED), values);
   }
 

@@ -8,7 +8,14 @@ const { seamAt } = require("./seams.cjs");
 const { children, dotted, functionOf, isClass, isFunction, keyName, lastName } = require("./syntax.cjs");
 const { NOT_A_NUMBER, UNDEFINED } = require("./values.cjs");
 
-const TYPES = { string: "text", number: "int", boolean: "bool", function: "function", object: "map", undefined: "null" };
+const TYPES = {
+  string: "text",
+  number: "int",
+  boolean: "bool",
+  function: "function",
+  object: "map",
+  undefined: "null",
+};
 
 const isNothing = (node) => node.name === "undefined" || node.raw === "null" || node.operator === "void";
 
@@ -16,7 +23,8 @@ const isNothing = (node) => node.name === "undefined" || node.raw === "null" || 
 function isAskedFor(node) {
   const { parent } = node;
   const isCompared = /^[=!]==?$/.test(parent.operator) && (isNothing(parent.left) || isNothing(parent.right));
-  const isTested = parent.test === node || ["!", "typeof"].includes(parent.operator) || parent.type === "LogicalExpression";
+  const isTested =
+    parent.test === node || ["!", "typeof"].includes(parent.operator) || parent.type === "LogicalExpression";
   const isKept = parent.init === node && parent.id.binding?.reads.some(isAskedFor);
   return Boolean(isCompared || isTested || isKept || (parent.optional && parent.object === node));
 }
@@ -33,12 +41,20 @@ class Uses {
   visit(node) {
     const seam = seamAt(node, this.shared.globals);
     const value = this[node.type]?.(node) ?? (children(node).forEach((it) => this.visit(it)), this.graph.fresh());
-    return seam ? this.shared.seam(seam, "answers", this.graph.add(this.graph.fresh(), "name", seam.match(/[A-Za-z]\w+/g)?.findLast((it) => !/^(val|value|text)$/.test(it)) ?? "")) : value;
+    return seam ? this.answerTo(seam) : value;
+  }
+
+  answerTo(seam) {
+    const name = seam.match(/[A-Za-z]\w+/g)?.findLast((it) => !/^(val|value|text)$/.test(it));
+    const answer = this.graph.add(this.graph.fresh(), "name", name ?? "");
+    this.shared.seam(seam, "answers", answer);
+    if (/\.((val|text|html)\(\)|value|textContent|innerHTML)$/.test(seam)) this.shared.texts.push(answer);
+    return answer;
   }
 
   /** The node of what is passed for a parameter. */
   parameter(node) {
-    return this.graph.of(node, (node.left ?? node.argument ?? node).name);
+    return this.graph.of(node, (node.left ?? node.argument ?? node).name?.replace(/^(e|ev|evt)$/, "event"));
   }
 
   function(node) {
@@ -65,7 +81,11 @@ class Uses {
         graph.literals(value, known(target.right) === undefined ? [] : [known(target.right)], "hint");
         return this.assign(target.left, value);
       case "ArrayPattern":
-        return target.elements.forEach((part, index) => part && this.assign(part.argument ?? part, part.argument ? value : graph.child(value, "field", index, false)));
+        return target.elements.forEach(
+          (part, index) =>
+            part &&
+            this.assign(part.argument ?? part, part.argument ? value : graph.child(value, "field", index, false)),
+        );
       case "ObjectPattern":
         return target.properties.forEach((part) => {
           const isOptional = Boolean(part.value?.left || part.value?.binding?.reads.some(isAskedFor));
@@ -100,7 +120,10 @@ class Uses {
   }
 
   AssignmentExpression(node) {
-    const value = node.operator === "=" ? this.visit(node.right) : this.arithmetic({ ...node, operator: node.operator.slice(0, -1) });
+    const value =
+      node.operator === "="
+        ? this.visit(node.right)
+        : this.arithmetic({ ...node, operator: node.operator.slice(0, -1) });
     if (node.operator === "=") this.assign(node.left, value);
     return value;
   }
@@ -150,7 +173,9 @@ class Uses {
     if (node.operator === "!") return this.tested(node.argument) && this.graph.fresh("bool");
     const operand = this.visit(node.argument);
     if (node.operator === "typeof") return this.graph.is(operand, "any", WEAK);
-    return "+-~".includes(node.operator) ? library.toNumber(this.graph, operand, node.operator === "+") : this.graph.fresh();
+    return "+-~".includes(node.operator)
+      ? library.toNumber(this.graph, operand, node.operator === "+")
+      : this.graph.fresh();
   }
 
   UpdateExpression(node) {
@@ -212,7 +237,8 @@ class Uses {
     const [name, owner] = [node.computed ? known(node.property) : keyName(node), this.visit(node.object)];
     if (node.optional) graph.is(owner, "null", HINT);
     if (dotted(node) === "process.argv") return this.shared.seam("argv", "value", library.listOfTexts(graph));
-    if (dotted(node.object) === "process.env" && name) return this.shared.seam(`env ${name}`, "value", graph.fresh("text", 101));
+    if (dotted(node.object) === "process.env" && name)
+      return this.shared.seam(`env ${name}`, "value", graph.fresh("text", 101));
     if (known(node) !== undefined) return graph.constant(known(node));
     if (name === "length") return graph.is(graph.child(owner, "length"), "int");
     if (typeof name === "number") return graph.child(owner, "field", name, false);
@@ -237,13 +263,15 @@ class Uses {
       this.compared(node.left, left, node.right, right);
       this.compared(node.right, right, node.left, left);
       // Such a value is neither less, equal nor more than anything.
-      if (/^[<>]/.test(node.operator)) for (const side of [left, right]) graph.add(graph.is(side, "int", WEAK), "hint", NOT_A_NUMBER);
+      if (/^[<>]/.test(node.operator))
+        for (const side of [left, right]) graph.add(graph.is(side, "int", WEAK), "hint", NOT_A_NUMBER);
     }
     return graph.fresh("bool");
   }
 
   compared(node, value, other, otherValue) {
-    if (held(node).operator === "typeof") return void this.graph.is(this.visit(held(node).argument), TYPES[known(other)] ?? "any");
+    if (held(node).operator === "typeof")
+      return void this.graph.is(this.visit(held(node).argument), TYPES[known(other)] ?? "any");
     if (held(other).operator === "typeof") return;
     if (isNothing(other)) return void this.graph.is(value, "null", WEAK);
     this.graph.add(value, "like", otherValue);
@@ -253,9 +281,16 @@ class Uses {
   arithmetic(node) {
     const { graph } = this;
     const [left, right, result] = [this.visit(node.left), this.visit(node.right), graph.fresh()];
-    const isText = (it) => typeof known(it) === "string" || it.type === "TemplateLiteral" || (it.operator === "+" && it.left && (isText(it.left) || isText(it.right)));
-    if (node.operator === "+" && isText(node)) return graph.is(graph.add(left, "like", graph.add(right, "like", graph.fresh())) && result, "text");
-    for (const [side, other, value] of [[left, right, known(node.right)], [right, left, known(node.left)]]) {
+    const isText = (it) =>
+      typeof known(it) === "string" ||
+      it.type === "TemplateLiteral" ||
+      (it.operator === "+" && it.left && (isText(it.left) || isText(it.right)));
+    if (node.operator === "+" && isText(node))
+      return graph.is(graph.add(left, "like", graph.add(right, "like", graph.fresh())) && result, "text");
+    for (const [side, other, value] of [
+      [left, right, known(node.right)],
+      [right, left, known(node.left)],
+    ]) {
       if (node.operator === "+") graph.add(result, "added_to", graph.add(side, "added_to", other));
       if ("%/".includes(node.operator) && Number.isInteger(value)) graph.literals(side, [value, 2 * value]);
       graph.add(graph.is(side, "int", node.operator === "+" ? HINT : 4), "like", result);
@@ -266,18 +301,33 @@ class Uses {
   /** The project's functions that a call may run. */
   callees(callee) {
     const value = held(callee);
-    const found = isFunction(value) || isClass(value) ? [value] : value.binding?.first.parent.type.startsWith("Import") || value.type !== "Identifier" || !value.binding ? (this.shared.functions.get(lastName(callee)) ?? []) : [];
-    return found.map((it) => (isClass(it) ? it.body.body.find((member) => member.kind === "constructor")?.value : it)).filter(Boolean);
+    const found =
+      isFunction(value) || isClass(value)
+        ? [value]
+        : value.binding?.first.parent.type.startsWith("Import") || value.type !== "Identifier" || !value.binding
+          ? (this.shared.functions.get(lastName(callee)) ?? [])
+          : [];
+    return found
+      .map((it) => (isClass(it) ? it.body.body.find((member) => member.kind === "constructor")?.value : it))
+      .filter(Boolean);
   }
 
   CallExpression(node) {
     const { graph } = this;
-    const isIndirect = ["call", "apply"].includes(node.callee.object && keyName(node.callee)) && !/\.prototype\./.test(dotted(node.callee));
+    const isIndirect =
+      ["call", "apply"].includes(node.callee.object && keyName(node.callee)) &&
+      !/\.prototype\./.test(dotted(node.callee));
     const [callee, given] = isIndirect ? [node.callee.object, node.arguments.slice(1)] : [node.callee, node.arguments];
     const args = given.map((it) => this.visit(it));
     const result = library.call(this, node, callee, given, args);
     for (const code of this.callees(callee)) {
-      code.params.forEach((it, index) => index < args.length && (it.argument ? graph.add(args[index], "stored_in", this.parameter(it)) : graph.flow(args[index], this.parameter(it))));
+      code.params.forEach(
+        (it, index) =>
+          index < args.length &&
+          (it.argument
+            ? graph.add(args[index], "stored_in", this.parameter(it))
+            : graph.flow(args[index], this.parameter(it))),
+      );
       graph.flow(graph.of(code), result);
     }
     const made = node.type === "NewExpression" && this.shared.classOf(lastName(callee));

@@ -74,7 +74,10 @@ class Builder {
     if (entry.key) return outside.fire(entry.key, ...args);
     if (call.style === "get") return receiver[entry.member];
     if (call.style === "set") return void (receiver[entry.member] = args[0]);
-    if (call.style === "method") return entry.member === "call" && typeof receiver === "function" ? receiver(...args) : receiver[entry.member](...args);
+    if (call.style === "method")
+      return entry.member === "call" && typeof receiver === "function"
+        ? receiver(...args)
+        : receiver[entry.member](...args);
     const [holder, callee] = this.entries.follow(entry);
     return entry.builds ? new callee(...args) : callee.apply(holder, args);
   }
@@ -87,7 +90,12 @@ function toData(value, depth = 0) {
   if (typeof value === "string") return value.length < 2000 && value.isWellFormed() ? value : undefined;
   if (value === null || typeof value === "boolean") return value;
   const isPlain = Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
-  const entries = isPlain && depth < 5 ? Object.entries(value).slice(0, MOST_ITEMS + 1).map(([key, part]) => [key, toData(part, depth + 1)]) : undefined;
+  const entries =
+    isPlain && depth < 5
+      ? Object.entries(value)
+          .slice(0, MOST_ITEMS + 1)
+          .map(([key, part]) => [key, toData(part, depth + 1)])
+      : undefined;
   if (!entries || entries.length > MOST_ITEMS || entries.some(([, data]) => data === undefined)) return undefined;
   return Array.isArray(value) ? { list: entries.map(([, data]) => data) } : { map: entries };
 }

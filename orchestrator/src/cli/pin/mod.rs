@@ -5,12 +5,14 @@ mod progress;
 mod report;
 mod targets;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use progress::Progress;
 use refactor_engine::Project;
 use refactor_lab::{Lab, MutantRuns, Recording};
+use refactor_languages::language_of;
 use refactor_schemas::Failure;
 use refactor_schemas::change::FileChange;
 use refactor_schemas::code::Target;
@@ -56,8 +58,17 @@ pub fn pin(context: &Context, args: &Pin) -> Result<Output, Failure> {
     let lab = lab(context, args, targets.first())?;
     let paths: Vec<_> = targets.iter().map(|target| target.path.clone()).collect();
     targets.retain(|target| args.shard.is_none_or(|shard| shard.has(target)));
-    let progress = Progress { store: &context.store, lab: &lab, record: args.record.as_deref() };
-    let earlier: Vec<_> = targets.iter().map(|target| progress.done(target)).collect();
+    // Each language has its own test framework. One whose toolchain is missing fails file by file.
+    let mut labs = BTreeMap::new();
+    let language = |target: &Target| language_of(&target.path).map(|it| it.name());
+    for target in &targets {
+        labs.entry(language(target)).or_insert_with(|| self::lab(context, args, Some(target)));
+    }
+    let progress = |target: &Target| {
+        let lab = labs[&language(target)].as_ref().map_err(Failure::clone)?;
+        Ok(Progress { store: &context.store, lab, record: args.record.as_deref() })
+    };
+    let earlier: Vec<_> = targets.iter().map(|target| progress(target).ok()?.done(target)).collect();
     let recording = match args.record.as_ref().filter(|_| earlier.iter().any(Option::is_none)) {
         Some(command) => record(context, &lab, &paths, command)?,
         None => Recording::default(),
@@ -71,12 +82,13 @@ pub fn pin(context: &Context, args: &Pin) -> Result<Output, Failure> {
             continue;
         }
         context.tell(&format!("Pinning {target} ({} of {})...", index + 1, targets.len()));
-        let net = net_for(&project, &lab, target, &recording).map(|(net, runs)| {
+        let pinned = progress(target).and_then(|progress| {
+            let (net, runs) = net_for(&project, progress.lab, target, &recording)?;
             report.mutant_runs.count += runs.count;
             report.mutant_runs.seconds += runs.seconds;
-            net
+            keep(progress.lab, &progress, target, net)
         });
-        match net.and_then(|net| keep(&lab, &progress, target, net)) {
+        match pinned {
             Ok(pinned) => report.add(target, pinned),
             Err(failure) => report.fail(target, failure),
         }
