@@ -5,12 +5,10 @@ use std::fs;
 use std::path::Path;
 
 use refactor_engine::{Kind, Project as Code, functions, only_names_changed};
-use refactor_examples::dotnet_variables;
 use refactor_languages::{LANGUAGES, Language, language_of};
 use refactor_schemas::advice::Subject;
 use refactor_schemas::code::{BlockerKind, Renamed, Target};
 use serde::Deserialize;
-use serde_json::Value;
 
 use crate::support::Project;
 
@@ -89,16 +87,12 @@ fn every_language_gives_the_same_facts() {
 
 #[test]
 fn every_language_is_edited_judged_and_pinned() {
-    let toolchains = dotnet_variables();
-    for (language, sample) in samples().filter(|(it, _)| it.compiler().is_none() || toolchains.is_some()) {
+    for (language, sample) in samples() {
         let (path, saved) = (&sample.path, sample.saved());
-        let project = Project::of(&[(path, &saved), (&format!("../old/{path}"), &saved)]);
-        let run = |line: &str, exit| {
-            let mut command = project.command(line);
-            let output = command.arg("--json").envs(toolchains.clone().into_iter().flatten()).output().unwrap();
-            assert_eq!(output.status.code(), Some(exit), "{line}: {output:?}");
-            serde_json::from_slice::<Value>(&output.stdout).unwrap()
+        let Some(project) = Project::able_to_run(path, &[(path, &saved), (&format!("../old/{path}"), &saved)]) else {
+            continue;
         };
+        let run = |line: &str, exit| project.run(line, exit).json;
         let name = |subject, words| language.syntax().spell(subject, words, "");
         let (gross, dozen) = (name(Subject::Local, "gross price"), name(Subject::Constant, "unit price"));
         let (stem, today) = (name(Subject::Lines, "full price"), name(Subject::Dependency, "today"));

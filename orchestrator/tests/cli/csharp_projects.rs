@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Project, Reply};
+use crate::support::Project;
 
 const TAX: &str = "public static class Tax\n{\n    public static int On(int net) { return net > 100 ? 20 : 0; }\n}\n";
 
@@ -104,18 +104,7 @@ static class Texts { public static ResourceManager All => new ResourceManager("H
 #[test]
 fn the_demo_goes_through_a_whole_session() {
     let Some(project) = Project::with_dotnet(&[]) else { return };
-    let step = |line: String| {
-        let output = project.command(&line).arg("--json").output().unwrap();
-        let json = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{line}: {output:?}"));
-        Reply { exit: output.status.code().unwrap(), json }
-    };
-    let mut reply = step("start --demo=csharp --set run=sandbox --set steps=naming".into());
-    while reply.exit == 4 {
-        let is_question = reply.json["pending"]["questions"].as_array().is_some_and(|all| !all.is_empty());
-        let command = if is_question { "answer --skip" } else { "approve" };
-        reply = step(format!("-C refactor-demo {command} {}", reply.digest()));
-    }
-    assert_eq!(reply.exit, 0, "{:#}", reply.json);
+    let reply = project.walk_demo("--demo=csharp --set steps=naming");
     assert_eq!(reply.at("/summary/changes/0/verdict"), "same");
     let controller = project.read("refactor-demo/Parking/Controllers/PermitController.cs");
     assert!(controller.contains("var permit = ") && controller.contains("var quote = "), "{controller}");

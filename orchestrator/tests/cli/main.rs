@@ -19,6 +19,8 @@ mod csharp_projects;
 #[cfg(target_os = "linux")]
 mod harness;
 #[cfg(target_os = "linux")]
+mod javascript;
+#[cfg(target_os = "linux")]
 mod kills;
 mod mock;
 #[cfg(target_os = "linux")]

@@ -37,6 +37,38 @@ impl Project {
         Some(Self { variables: refactor_examples::dotnet_variables()?.into(), ..Self::of(files) })
     }
 
+    /// None where there is no Node.js.
+    pub fn with_node(files: &[(&str, &str)]) -> Option<Self> {
+        let path = std::env::join_paths([refactor_examples::node_folder()?, "/usr/bin".into(), "/bin".into()]).unwrap();
+        Some(Self { variables: vec![("PATH", path.into())], ..Self::of(files) })
+    }
+
+    /// The same for whatever runs this source file.
+    pub fn able_to_run(path: &str, files: &[(&str, &str)]) -> Option<Self> {
+        match refactor_languages::language_of(path)?.name() {
+            "C#" => Self::with_dotnet(files),
+            "JavaScript" => Self::with_node(files),
+            _ => Some(Self::of(files)),
+        }
+    }
+
+    /// Starts the demo, approves all that it offers, and leaves its questions open.
+    pub fn walk_demo(&self, arguments: &str) -> Reply {
+        let step = |line: String| {
+            let output = self.command(&line).arg("--json").output().unwrap();
+            let json = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{line}: {output:?}"));
+            Reply { exit: output.status.code().unwrap(), json }
+        };
+        let mut reply = step(format!("start --set run=sandbox {arguments}"));
+        while reply.exit == 4 {
+            let is_question = reply.json["pending"]["questions"].as_array().is_some_and(|all| !all.is_empty());
+            let command = if is_question { "answer --skip" } else { "approve" };
+            reply = step(format!("-C refactor-demo {command} {}", reply.digest()));
+        }
+        assert_eq!(reply.exit, 0, "{:#}", reply.json);
+        reply
+    }
+
     pub fn shop() -> Self {
         let project = Self::empty();
         project.write("shop.py", SHOP);

@@ -59,6 +59,7 @@ function items(iterator) {
 
 const standIns = new WeakMap();
 const failures = new WeakSet();
+const LONGEST_CHAIN = 60;
 const CALL_AT_ONCE = ["each", "forEach", "map", "filter"];
 
 /**
@@ -66,7 +67,9 @@ const CALL_AT_ONCE = ["each", "forEach", "map", "filter"];
  * `keys` are the path with each call's first text, and with no argument: those under which `outside.answer` finds it.
  */
 function standIn(about) {
-  const { own = {}, rows = [], keys = [] } = about;
+  const { own = {}, rows = [], keys = [], depth = 0 } = about;
+  // Each stand-in leads to another, so a loop that follows them would never end.
+  if (depth > LONGEST_CHAIN) throw new TypeError("a stand-in is followed without end");
   const member = (name) => {
     const step = /^\d+$/.test(name) ? `[${name}]` : `.${name}`;
     if (Object.hasOwn(own, name)) {
@@ -74,7 +77,7 @@ function standIn(about) {
       return scripted?.script ? standIn({ ...scripted, path: about.path + step, name }) : own[name];
     }
     outside.asked.add(`.${name}`);
-    return outside.reply({ path: about.path + step, name, keys: keys.map((key) => key + step) });
+    return outside.reply({ path: about.path + step, name, depth: depth + 1, keys: keys.map((key) => key + step) });
   };
   const call = (args, prefix) => {
     const path = `${prefix}${about.path}(${args.map(show).join(", ")})`;
@@ -82,7 +85,11 @@ function standIn(about) {
     outside.takeCallbacks(about, args);
     if (about.script) return nextOf(about.script);
     const first = !args.length ? "" : typeof args[0] === "string" ? JSON.stringify(args[0]) : "_";
-    return outside.reply({ path, keys: keys.map((key, index) => `${key}(${index && first ? "_" : first})`) });
+    return outside.reply({
+      path,
+      depth: depth + 1,
+      keys: keys.map((key, index) => `${key}(${index && first ? "_" : first})`),
+    });
   };
   const proxy = new Proxy(about.isObject ? own : function () {}.bind(null), {
     get(_, name) {
