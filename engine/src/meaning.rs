@@ -344,7 +344,8 @@ impl<'p> Trail<'p> {
 
     fn result(&self, call: Node<'p>) -> Option<Meaning<'p>> {
         let (callee, syntax) = (call.child(Role::Callee)?, call.file.syntax);
-        let callee = if call.is(Manner::Builds) { self.class_or_outside(callee) } else { self.value(callee) };
+        let names_a_type = call.is(Manner::Builds) && syntax.is_all_in_classes();
+        let callee = if names_a_type { self.class_or_outside(callee) } else { self.value(callee) };
         if let Meaning::Symbol(method) = callee
             && syntax.is_all_in_classes()
             && !call.is(Manner::Builds)

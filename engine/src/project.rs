@@ -12,12 +12,10 @@ use refactor_schemas::code::{Remark, Target};
 use refactor_schemas::{Digest, Exit, Failure};
 
 use crate::file::File;
+use crate::listing;
 use crate::node::Node;
-use crate::source::{Source, has_word, is_word_part};
+use crate::source::{Source, has_word, word_hashes};
 use crate::vendored::is_vendored;
-
-/// Files beside the source that are larger than this are data.
-const LARGEST_COMPANION: u64 = 1 << 20;
 
 pub struct Project {
     root: PathBuf,
@@ -33,6 +31,14 @@ struct Listing {
     paths: BTreeSet<String>,
     sources: BTreeMap<String, Arc<Slot>>,
     companions: BTreeMap<String, Arc<Slot>>,
+}
+
+impl Listing {
+    fn of(paths: BTreeSet<String>, companions: Vec<String>) -> Self {
+        let slot = |path: String| (path, Arc::default());
+        let sources = paths.iter().cloned().map(slot).collect();
+        Self { paths, sources, companions: companions.into_iter().map(slot).collect() }
+    }
 }
 
 #[derive(Default)]
@@ -54,16 +60,14 @@ impl Slot {
     }
 }
 
-/// By FNV-1a, which is quick on short words.
-fn word_hashes(text: &str) -> impl Iterator<Item = u64> {
-    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-    let words = text.split(|c| !is_word_part(c)).filter(|word| !word.is_empty());
-    words.map(move |word| word.bytes().fold(0xcbf2_9ce4_8422_2325, mix))
-}
-
 impl Project {
     pub fn open(root: &Path) -> Self {
         Self { root: root.to_owned(), listing: OnceLock::new(), modules: Arc::default(), mentions: Mutex::default() }
+    }
+
+    /// A project that has only these source files.
+    pub(crate) fn of(root: &Path, paths: BTreeSet<String>) -> Self {
+        Self { listing: Listing::of(paths, Vec::new()).into(), ..Self::open(root) }
     }
 
     /// The file itself, or a folder's source files without its tests.
@@ -107,6 +111,10 @@ impl Project {
             Err(error) => Err(remark(format!("the file cannot be read: {error}"))),
         };
         slot.file.get_or_init(parse).as_ref().map_err(Remark::clone)
+    }
+
+    pub(crate) fn text_of(&self, path: &str) -> Option<&str> {
+        Some(&self.source(path, self.listing().sources.get(path)?).as_ref().ok()?.text)
     }
 
     /// For a file of declarations, the source file beside it.
@@ -155,8 +163,7 @@ impl Project {
 
     /// The files that have the word, with their text. None of them is parsed.
     pub(crate) fn texts_mentioning(&self, word: &str) -> Vec<(&str, &str)> {
-        let text = |path| Some(self.source(path, self.listing().sources.get(path)?).as_ref().ok()?.text.as_str());
-        self.paths_mentioning(&[word]).into_iter().filter_map(|path| Some((path, text(path)?))).collect()
+        self.paths_mentioning(&[word]).into_iter().filter_map(|path| Some((path, self.text_of(path)?))).collect()
     }
 
     /// The files that have the word and parse.
@@ -243,11 +250,14 @@ impl Project {
     }
 
     fn source<'a>(&self, path: &str, slot: &'a Slot) -> &'a io::Result<Arc<Source>> {
-        slot.source.get_or_init(|| Ok(Arc::new(Source::decode(path, fs::read(self.root.join(path))?))))
+        slot.source.get_or_init(|| Source::read(&self.root, path).map(Arc::new))
     }
 
     fn listing(&self) -> &Listing {
-        self.listing.get_or_init(|| list(&self.root))
+        self.listing.get_or_init(|| {
+            let found = listing::under(&self.root);
+            Listing::of(found.sources.into_iter().collect(), found.companions)
+        })
     }
 
     fn listed(&self, path: &str) -> Result<&str, Failure> {
@@ -264,17 +274,14 @@ impl Project {
     pub fn sources_under(&self, folder: &str) -> Result<Vec<&str>, Failure> {
         let is_source = |path: &&str| language_of(path).is_some_and(|language| !language.is_test(path));
         let inside = self.paths().iter().map(String::as_str).filter(|path| Path::new(path).starts_with(folder));
-        let paths: Vec<&str> =
-            inside.filter(is_source).filter(|path| !is_vendored(&path[folder.len().min(path.len())..])).collect();
-        if paths.is_empty() {
-            let folder = if folder.is_empty() { "The project" } else { folder };
-            return Err(bad_input(
-                format!("{folder} has no source files in a supported language, tests aside."),
-                supported(),
-            ));
-        }
-        Ok(paths)
+        let paths: Vec<&str> = inside.filter(is_source).filter(|path| !is_vendored(path, folder)).collect();
+        if paths.is_empty() { Err(no_sources(folder)) } else { Ok(paths) }
     }
+}
+
+pub(crate) fn no_sources(folder: &str) -> Failure {
+    let folder = if folder.is_empty() { "The project" } else { folder };
+    bad_input(format!("{folder} has no source files in a supported language, tests aside."), supported())
 }
 
 fn unreadable(word: &str, remark: Remark) -> Remark {
@@ -284,32 +291,6 @@ fn unreadable(word: &str, remark: Remark) -> Remark {
 /// The helpers beside written tests know no name of the project but those that the tests hand them.
 pub(crate) fn is_test_support(path: &str) -> bool {
     language_of(path).is_some_and(|language| Path::new(path).ends_with(language.probing().support_file().0))
-}
-
-fn list(root: &Path) -> Listing {
-    let is_foreign = |folder: &Path| {
-        ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"].iter().any(|marker| folder.join(marker).exists())
-            || ["node_modules", "bower_components", "site-packages", "__pycache__"]
-                .iter()
-                .any(|name| folder.ends_with(name))
-    };
-    let mut walk = ignore::WalkBuilder::new(root);
-    walk.require_git(false).parents(false).git_global(false);
-    walk.filter_entry(move |entry| !(entry.file_type().is_some_and(|it| it.is_dir()) && is_foreign(entry.path())));
-    let mut listing = Listing::default();
-    for entry in walk.build().flatten().filter(|entry| entry.file_type().is_some_and(|it| it.is_file())) {
-        let Some(path) = entry.path().strip_prefix(root).ok().and_then(Path::to_str) else { continue };
-        let path = path.replace(std::path::MAIN_SEPARATOR, "/");
-        if language_of(&path).is_some() {
-            listing.paths.insert(path.clone());
-            listing.sources.insert(path, Arc::default());
-        } else if LANGUAGES.iter().any(|language| language.syntax().companion(&path).is_some())
-            && entry.metadata().is_ok_and(|metadata| metadata.len() <= LARGEST_COMPANION)
-        {
-            listing.companions.insert(path, Arc::default());
-        }
-    }
-    listing
 }
 
 fn find_symbol<'p>(file: &'p File, symbol: &str) -> Result<Node<'p>, Failure> {

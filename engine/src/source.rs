@@ -1,12 +1,15 @@
 //! A file's bytes as text, and edited text as bytes again.
 
 use std::ops::Range;
+use std::path::Path;
+use std::{fs, io};
 
 use encoding_rs::UTF_8;
 use refactor_languages::language_of;
 use refactor_languages::syntax::Charset;
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
+const LARGEST_MIB: u64 = 16;
 
 /// The text of any file, for showing. It has no byte order mark.
 pub fn text_of(path: &str, bytes: &[u8]) -> String {
@@ -22,6 +25,14 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn read(root: &Path, path: &str) -> io::Result<Self> {
+        let place = root.join(path);
+        if place.metadata()?.len() > LARGEST_MIB << 20 {
+            return Err(io::Error::other(format!("it is larger than the limit of {LARGEST_MIB} MiB")));
+        }
+        Ok(Self::decode(path, fs::read(place)?))
+    }
+
     pub fn decode(path: &str, bytes: Vec<u8>) -> Self {
         let utf8 = Charset { encoding: UTF_8, highest: char::MAX };
         let declared = language_of(path).filter(|_| !bytes.starts_with(BOM)).map(|it| it.syntax().charset(&bytes));
@@ -83,6 +94,13 @@ pub fn line_at(text: &str, offset: usize) -> u32 {
 
 pub fn is_word_part(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
+}
+
+/// By FNV-1a, which is quick on short words.
+pub fn word_hashes(text: &str) -> impl Iterator<Item = u64> {
+    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    let words = text.split(|c| !is_word_part(c)).filter(|word| !word.is_empty());
+    words.map(move |word| word.bytes().fold(0xcbf2_9ce4_8422_2325, mix))
 }
 
 /// The offsets at which `word` stands whole.

@@ -6,7 +6,7 @@ mod test_support;
 use include_dir::{Dir, include_dir};
 
 #[cfg(feature = "test-support")]
-pub use test_support::{dotnet_variables, node_folder, node_packages, python_with_pytest};
+pub use test_support::{chromium, dotnet_variables, node_folder, node_packages, python_with_pytest};
 
 pub struct Demo {
     pub name: &'static str,

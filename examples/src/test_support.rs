@@ -45,8 +45,16 @@ fn installed(packages: &[&str], part: &str, install: impl FnOnce(&Path)) -> Path
 
 /// The folder on PATH that has Node.js. Without one the test is to be skipped, unless `REQUIRE_NODE` is set.
 pub fn node_folder() -> Option<PathBuf> {
-    let found = env::split_paths(&env::var_os("PATH").unwrap_or_default()).find(|folder| folder.join("node").is_file());
-    found.or_else(|| skip("REQUIRE_NODE", "Node.js"))
+    folder_with("node").or_else(|| skip("REQUIRE_NODE", "Node.js"))
+}
+
+/// The browser. Without one the test is to be skipped, unless `REQUIRE_CHROMIUM` is set.
+pub fn chromium() -> Option<PathBuf> {
+    folder_with("chromium").map(|folder| folder.join("chromium")).or_else(|| skip("REQUIRE_CHROMIUM", "Chromium"))
+}
+
+fn folder_with(program: &str) -> Option<PathBuf> {
+    env::split_paths(&env::var_os("PATH").unwrap_or_default()).find(|folder| folder.join(program).is_file())
 }
 
 fn skip<T>(variable: &str, missing: &str) -> Option<T> {

@@ -15,7 +15,7 @@ pub fn real(path: &Path) -> PathBuf {
             return real;
         }
         real.push(part);
-        if real.is_symlink() { real.canonicalize().unwrap_or(real) } else { real }
+        if real.is_symlink() { refactor_system::real_path(&real).unwrap_or(real) } else { real }
     })
 }
 

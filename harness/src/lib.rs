@@ -63,9 +63,10 @@ fn untrusted(key: &str) -> Failure {
 
 /// Runs a command line as the person would, and returns its output as the error if it fails.
 fn run_in_place(folder: &Path, line: &str, file: &Path) -> Result<(), String> {
-    let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
-    let output = std::process::Command::new(shell).args([flag, line]).env("FILE", file).current_dir(folder).output();
-    let output = output.map_err(|error| error.to_string())?;
+    let [shell, flag] = refactor_system::SHELL_LINE;
+    let mut command = std::process::Command::new(shell);
+    refactor_system::add_arguments(command.env("FILE", file).current_dir(folder), &[flag, line]);
+    let output = command.output().map_err(|error| error.to_string())?;
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).trim().to_owned();
     if output.status.success() { Ok(()) } else { Err(said) }
 }

@@ -148,12 +148,5 @@ fn links(repository: &Path) -> impl Iterator<Item = PathBuf> {
 
 fn make_link(target: &Path, link: &Path) -> std::io::Result<()> {
     link.parent().map_or(Ok(()), fs::create_dir_all)?;
-    #[cfg(unix)]
-    return std::os::unix::fs::symlink(target, link);
-    #[cfg(windows)]
-    return if target.is_dir() {
-        std::os::windows::fs::symlink_dir(target, link)
-    } else {
-        std::os::windows::fs::symlink_file(target, link)
-    };
+    refactor_system::link(target, link)
 }

@@ -9,6 +9,7 @@ mod neighbours;
 mod pin;
 mod probe;
 mod program;
+pub mod progress;
 mod record;
 pub mod sandbox;
 mod scratch;

@@ -1,11 +1,13 @@
 //! Finds, for each mutant, a case that notices it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use refactor_languages::probing::{Case, End, Fact, Mutant, Ran, Seam, View};
 
 use crate::bench::Bench;
 use crate::probe::{Probe, Trial};
+use crate::progress;
 use crate::search::{MOST_FUEL, Search, unscripted, work_of};
 
 const LONGEST_FACT: usize = 6_000;
@@ -92,7 +94,9 @@ impl Bench {
 
     /// For each mutant, the first of at most `most` cases that notices it; and the work that it took.
     pub fn first_to_notice(&self, mutants: &[usize], cases: &[&Observed], most: usize) -> (Vec<Option<usize>>, u64) {
+        let begun = AtomicUsize::new(0);
         let results = self.map(mutants, |probe, &mutant| {
+            progress::show("Mutants tried", begun.fetch_add(1, Ordering::Relaxed) + 1, mutants.len());
             let described = &self.description.mutants[mutant];
             let reaching = (0..cases.len()).filter(|index| cases[*index].reaches(described));
             let (close, far) =

@@ -9,7 +9,7 @@ use refactor_languages::{LANGUAGES, language_of};
 use refactor_schemas::change::FileChange;
 use refactor_schemas::{Exit, Failure};
 
-use crate::sandbox::system::{link, open_to_owner};
+use refactor_system::{link, open_to_owner, real_path};
 
 const PREFIX: &str = "refactor-scratch-";
 const LOCK: &str = "lock";
@@ -32,7 +32,7 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn copy_of(root: &Path, changes: &[FileChange]) -> Result<Self, Failure> {
-        let root = root.canonicalize().map_err(|error| Failure::io("read", root, &error))?;
+        let root = real_path(root).map_err(|error| Failure::io("read", root, &error))?;
         // Code may import or find itself by its folder's name. Search paths cannot hold their separators.
         let scratch = Self::empty(&root.file_name().unwrap_or_default().to_string_lossy().replace([':', ';'], "_"))?;
         let changed = changes.iter().map(|change| root.join(&change.path)).collect();
@@ -59,7 +59,7 @@ impl Scratch {
     }
 
     fn create(parent: &Path, name: &str) -> io::Result<Self> {
-        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent.canonicalize()?)?;
+        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(real_path(parent)?)?;
         open_to_owner(folder.path(), true)?;
         let lock = File::create(folder.path().join(LOCK))?;
         lock.lock()?;
@@ -98,7 +98,7 @@ impl Scratch {
         let path = self.project.join(&change.path);
         let plain = Path::new(&change.path).components().all(|part| matches!(part, Component::Normal(_)));
         let existing = path.ancestors().find(|path| path.symlink_metadata().is_ok());
-        let resolved = existing.and_then(|path| path.canonicalize().ok());
+        let resolved = existing.and_then(|path| real_path(path).ok());
         if !plain || !resolved.is_some_and(|path| path.starts_with(&self.project)) {
             let cause = format!("{} leads out of the project.", change.path);
             return Err(Failure::new(Exit::Refused, cause, "Use a path inside the project, with no link out of it."));
@@ -203,7 +203,7 @@ impl Copier<'_> {
     }
 
     fn symlink(&mut self, from: &Path, to: &Path) -> io::Result<()> {
-        let target = from.canonicalize().or_else(|_| from.read_link())?;
+        let target = real_path(from).or_else(|_| from.read_link())?;
         match target.strip_prefix(self.root) {
             Ok(inside) => link(&self.copy.join(inside), to),
             Err(_) if from.is_file() && !self.is_changed(from) => self.file(from, to),

@@ -9,9 +9,10 @@ use refactor_languages::{LANGUAGES, Language, language_of};
 use refactor_schemas::change::FileChange;
 use refactor_schemas::jobs::TestRun;
 use refactor_schemas::{Exit, Failure};
+use refactor_system as system;
 
 use crate::program::is_program_net;
-use crate::sandbox::{self, Finished, last_lines, system};
+use crate::sandbox::{self, Finished, last_lines};
 use crate::{Lab, Scratch, detect};
 
 pub(crate) const PINNED_DEADLINE: Duration = Duration::from_secs(2 * 60);
@@ -20,6 +21,7 @@ pub(crate) const COMMAND_DEADLINE: Duration = Duration::from_secs(15 * 60);
 impl Lab {
     /// The pinned files, then `test_command`, each in a fresh copy. With neither, the run is green with no test passed.
     pub fn run_tests(&self, changes: &[FileChange], pinned: &[String]) -> Result<TestRun, Failure> {
+        crate::progress::show("Running the tests", 0, 0);
         let copy = || Scratch::copy_of(&self.root, changes);
         let first = if pinned.is_empty() { nothing_to_run() } else { self.run_test_files(&copy()?, pinned, &[])? };
         if !first.green || self.test_command.trim().is_empty() {
@@ -37,7 +39,7 @@ impl Lab {
         }
         let without = copy()?;
         // Behind a link, a file of the copy is the user's own.
-        let files = pinned.iter().filter_map(|path| without.project().join(path).canonicalize().ok());
+        let files = pinned.iter().filter_map(|path| system::real_path(without.project().join(path)).ok());
         for path in files.filter(|path| path.starts_with(without.project())) {
             fs::remove_file(&path).map_err(|error| Failure::io("remove", &path, &error))?;
         }
@@ -119,7 +121,8 @@ impl Lab {
 
     /// A command line in which each language's usual commands mean the chosen interpreter.
     pub(crate) fn shell(&self, scratch: &Scratch, line: &str) -> Result<Launch, Failure> {
-        let (mut launch, aliases) = (system::shell(line), scratch.tools().join("aliases"));
+        let ([shell, flag], aliases) = (system::SHELL_LINE, scratch.tools().join("aliases"));
+        let mut launch = Launch { program: shell.into(), args: vec![flag.into(), line.into()], env: Vec::new() };
         let mut search_path = vec![aliases.clone()];
         for language in LANGUAGES {
             let toolchain = language.toolchain();

@@ -30,6 +30,8 @@ pub struct Iteration<'a> {
     pub stage: u8,
     pub unit: &'a Unit,
     pub end: End<'a>,
+    /// Who made its last decision, if there was one.
+    pub decided_by: Option<Party>,
 }
 
 pub enum End<'a> {
@@ -170,11 +172,15 @@ impl<'a> Ledger<'a> {
 
     /// Oldest first. Of a unit that was tried again, only the last try and the changes that were written count.
     pub fn iterations(self) -> Vec<Iteration<'a>> {
-        let (mut all, mut current) = (Vec::<Iteration<'a>>::new(), None);
+        let (mut all, mut current, mut decided_by) = (Vec::<Iteration<'a>>::new(), None, None);
         for message in self.messages() {
             let end = match &message.body {
                 Body::Request(request) => {
-                    current = request.unit.as_ref().map(|unit| (message.to, unit));
+                    (current, decided_by) = (request.unit.as_ref().map(|unit| (message.to, unit)), None);
+                    None
+                }
+                Body::Decision(_) | Body::Declined(_) => {
+                    decided_by = Some(message.from);
                     None
                 }
                 Body::Done(done) => Some(End::Done(done)),
@@ -188,7 +194,7 @@ impl<'a> Ledger<'a> {
             if let (Some((Party::Stage(stage), unit)), Some(end)) = (current, end) {
                 let is_retried = |end: &End<'_>| matches!(end, End::Done(_) | End::Undone { was_net: true, .. });
                 all.retain(|earlier| earlier.unit != unit || !is_retried(&earlier.end));
-                all.push(Iteration { stage, unit, end });
+                all.push(Iteration { stage, unit, end, decided_by });
             }
         }
         all

@@ -12,6 +12,8 @@ mod machine;
 mod mock;
 mod patch;
 mod pending;
+mod ranking;
+mod report;
 mod screens;
 mod summary;
 mod survey;

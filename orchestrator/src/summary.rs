@@ -5,6 +5,7 @@ use refactor_schemas::consulting::Tokens;
 use refactor_schemas::jobs::{JudgeJob, Tally, Verdict};
 use refactor_schemas::message::Body;
 use refactor_schemas::needs::{Item, Unit};
+use refactor_stages::count;
 use serde::Serialize;
 
 use crate::ledger::{End, Iteration, Ledger, Proposal};
@@ -64,40 +65,31 @@ impl Summary {
         summary
     }
 
-    fn add(&mut self, Iteration { unit, end, .. }: Iteration<'_>, ledger: Ledger<'_>) {
-        match end {
-            End::Undone { .. } => self.leave_open([format!("{unit}: written, then undone")]),
-            End::Done(done) => {
-                self.leave_open(done.failure.iter().map(|failure| format!("{unit}: could not be pinned. {failure}")));
-                self.leave_open(done.open.iter().cloned());
+    pub fn totals(&self) -> String {
+        let cases = count(self.nets.iter().map(|net| net.cases as usize).sum(), "case");
+        let changes = count(self.changes.iter().map(|change| change.items.len()).sum(), "change");
+        let bugs = count(self.suspected_bugs.len(), "suspected bug");
+        format!("In all: {cases} pinned, {changes} made, {bugs}, {} left open.", self.open.len())
+    }
+
+    fn add(&mut self, iteration: Iteration<'_>, ledger: Ledger<'_>) {
+        self.leave_open(iteration.left_open());
+        let Iteration { unit, end: End::Written { write, review, proposal, .. }, .. } = iteration else { return };
+        match proposal {
+            Proposal::Net(net) => {
+                let (cases, branches, mutants) = (net.cases, net.branches, net.mutants);
+                self.nets.push(Pinned { target: unit.to_string(), tests: write.paths(), cases, branches, mutants });
+                self.suspected_bugs.extend(net.suspected_bugs.iter().cloned());
             }
-            End::Written { write, review, proposal, .. } => {
-                match proposal {
-                    Proposal::Net(net) => {
-                        let (cases, branches, mutants) = (net.cases, net.branches, net.mutants);
-                        self.nets.push(Pinned {
-                            target: unit.to_string(),
-                            tests: write.paths(),
-                            cases,
-                            branches,
-                            mutants,
-                        });
-                        self.suspected_bugs.extend(net.suspected_bugs.iter().cloned());
-                        self.leave_open(net.unprotected.iter().map(|remark| format!("{remark} (unprotected)")));
-                    }
-                    Proposal::Change(job, judgement) => {
-                        let made = review.items.iter().filter(|item| item.left_out.is_none());
-                        let items = made.map(|item| item.what.clone()).collect();
-                        self.changes.push(Changed {
-                            unit: unit.clone(),
-                            items,
-                            files: write.paths(),
-                            verdict: judgement.verdict,
-                            intended: intended(ledger, job),
-                        });
-                    }
-                }
-                self.leave_open(review.items.iter().filter_map(Item::as_open));
+            Proposal::Change(job, judgement) => {
+                let made = review.items.iter().filter(|item| item.left_out.is_none());
+                self.changes.push(Changed {
+                    unit: unit.clone(),
+                    items: made.map(|item| item.what.clone()).collect(),
+                    files: write.paths(),
+                    verdict: judgement.verdict,
+                    intended: intended(ledger, job),
+                });
             }
         }
     }
@@ -106,6 +98,24 @@ impl Summary {
         for thing in things {
             if !self.open.contains(&thing) {
                 self.open.push(thing);
+            }
+        }
+    }
+}
+
+impl Iteration<'_> {
+    pub fn left_open(&self) -> Vec<String> {
+        let unit = self.unit;
+        match self.end {
+            End::Undone { .. } => vec![format!("{unit}: written, then undone")],
+            End::Done(done) => {
+                let failure = done.failure.iter().map(|failure| format!("{unit}: could not be pinned. {failure}"));
+                failure.chain(done.open.iter().cloned()).collect()
+            }
+            End::Written { review, proposal, .. } => {
+                let unprotected = if let Proposal::Net(net) = proposal { net.unprotected.as_slice() } else { &[] };
+                let unprotected = unprotected.iter().map(|remark| format!("{remark} (unprotected)"));
+                unprotected.chain(review.items.iter().filter_map(Item::as_open)).collect()
             }
         }
     }
@@ -123,7 +133,7 @@ fn intended(ledger: Ledger<'_>, job: &JudgeJob) -> Vec<String> {
 }
 
 /// Each counterexample that the job after it was told to pass over.
-fn ruled_out(ledger: Ledger<'_>) -> Vec<String> {
+pub fn ruled_out(ledger: Ledger<'_>) -> Vec<String> {
     let (mut lines, mut last) = (Vec::new(), None);
     for message in ledger.messages() {
         match &message.body {

@@ -165,6 +165,29 @@ impl Display for Target {
     }
 }
 
+impl Display for BlockerKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Clock => "clock",
+            Self::Randomness => "randomness",
+            Self::Environment => "environment",
+            Self::Files => "files",
+            Self::Network => "network",
+            Self::Database => "database",
+            Self::Process => "process",
+            Self::GlobalState => "global state",
+            Self::HiddenCollaborator => "collaborator built inside",
+            Self::ImportEffect => "effect at import",
+        })
+    }
+}
+
+impl Display for Blocker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{} {}: `{}`", self.path, self.line, self.kind, self.what)
+    }
+}
+
 impl Display for Remark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}: {}", self.path, self.line, self.reason)

@@ -46,6 +46,11 @@ pub struct Net {
     pub suspected_bugs: Vec<Remark>,
     /// Such as a value left out for being unstable, or a search cut short.
     pub notes: Vec<String>,
+    /// The lines at which a statement starts that the tests run, and one that they do not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lines_run: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lines_missed: Vec<u32>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -157,7 +162,7 @@ impl Difference {
 
 impl Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = |text: &str| text.trim().replace('\n', "; ");
+        let line = |text: &str| text.trim().replace(";\n", "\n").replace('\n', "; ");
         let [before, after] = where_they_differ([&self.before, &self.after].map(|side| line(side).chars().collect()));
         write!(f, "{} (before: {before}; after: {after})", line(&self.what))
     }

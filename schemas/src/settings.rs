@@ -236,7 +236,8 @@ impl Vocabulary {
             bad(line_at(error.span().map_or(0, |span| span.start)), &format!("{}.", error.message()))
         };
         let spans = DeTable::parse(text).map_err(syntax)?;
-        let given = flatten(toml::from_str(text).map_err(syntax)?);
+        let mut given = flatten(toml::from_str(text).map_err(syntax)?);
+        given.values_mut().for_each(trim);
         let with_own = self.knowing(given.keys());
         for (key, value) in &given {
             (if key == "steps" { &with_own } else { self })
@@ -328,6 +329,14 @@ pub fn typed(value: &Value) -> String {
 fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a String>) -> &'a str {
     let likeness = |other: &str| strsim::jaro_winkler(word, other);
     known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).map_or("", String::as_str)
+}
+
+fn trim(value: &mut Value) {
+    match value {
+        Value::String(text) if !text.contains('\n') => *text = text.trim().into(),
+        Value::Array(values) => values.iter_mut().for_each(trim),
+        _ => {}
+    }
 }
 
 fn flatten(table: Value) -> Given {

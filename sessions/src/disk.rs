@@ -55,12 +55,7 @@ pub(crate) fn discard_staged(path: &Path) {
 fn stage(staged: &Path, like: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = File::create_new(staged)?;
     if let Ok(about) = like.metadata() {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Anybody may keep a group of theirs, but only an administrator another owner.
-            fchown(&file, None, Some(about.gid())).and_then(|()| fchown(&file, Some(about.uid()), None)).ok();
-        }
+        refactor_system::keep_owner(&file, &about);
         file.set_permissions(about.permissions())?;
     }
     write_out(&mut file, bytes)
@@ -103,10 +98,7 @@ fn change(path: &Path, act: impl FnOnce() -> io::Result<()>) -> Result<(), Failu
 }
 
 fn sync_folder_of(path: &Path) -> io::Result<()> {
-    match path.parent() {
-        Some(folder) if cfg!(unix) => File::open(folder)?.sync_all(),
-        _ => Ok(()),
-    }
+    path.parent().map_or(Ok(()), refactor_system::sync_folder)
 }
 
 /// `relative` under `root`, unless it could lead anywhere else.

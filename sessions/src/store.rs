@@ -86,17 +86,10 @@ impl Store {
         self.path(write::INTENT).is_ok_and(|path| path.exists())
     }
 
-    /// Tells this folder from every copy of it, and survives a move: no archive or checkout can set this time.
+    /// Tells this folder from every copy of it, and survives a move.
     pub(crate) fn identity(&self) -> Option<String> {
-        let about = self.path(IGNORE).ok()?.metadata().ok()?;
-        #[cfg(unix)]
-        let time = {
-            use std::os::unix::fs::MetadataExt;
-            (about.ctime(), about.ctime_nsec())
-        };
-        #[cfg(not(unix))]
-        let time = about.created().ok()?;
-        Some(format!("format {FORMAT}: {}\n", Digest::of(format!("{time:?}"))))
+        let stamp = refactor_system::stamp(&self.path(IGNORE).ok()?.metadata().ok()?)?;
+        Some(format!("format {FORMAT}: {}\n", Digest::of(stamp)))
     }
 
     /// Saves the few lines that tell a reader which session there is and where it stands. They are only a view of

@@ -109,6 +109,15 @@ impl Earlier {
 }
 
 /// The end of an iteration that leaves one thing open.
+/// Why an item that the person dropped is left out, in a plan of changes and in one of tests.
+const DROPPED: &str = "dropped";
+const DROPPED_FROM_NET: &str = "dropped, so it has no pinned tests";
+
+/// Whether something that was left open is an item that the person dropped.
+pub fn was_dropped(open: &str) -> bool {
+    open.rsplit_once(": ").is_some_and(|(_, why)| [DROPPED, DROPPED_FROM_NET].contains(&why))
+}
+
 fn left_open(what: String) -> Done {
     Done { open: vec![what], failure: None }
 }

@@ -2,7 +2,7 @@
 
 mod declared;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use refactor_languages::seam::Obstacle;
 use refactor_languages::syntax::{Found, Table};
@@ -24,6 +24,8 @@ const MOST_ELSEWHERE: usize = 3;
 pub struct Blockers<'p> {
     project: &'p Project,
     known: HashMap<Node<'p>, Direct<'p>>,
+    /// By the root of a file, its own effects at import.
+    loading: HashMap<Node<'p>, Vec<Node<'p>>>,
 }
 
 /// What a piece of code does itself, and the project's code that it calls.
@@ -39,7 +41,7 @@ struct Direct<'p> {
 
 impl<'p> Blockers<'p> {
     pub fn new(project: &'p Project) -> Self {
-        Self { project, known: HashMap::new() }
+        Self { project, known: HashMap::new(), loading: HashMap::new() }
     }
 
     /// Those of a class or function and of all that it calls, its own first.
@@ -65,33 +67,49 @@ impl<'p> Blockers<'p> {
         blockers
     }
 
-    /// What importing the file does to the world, also through the project's files that it imports.
-    pub fn at_import(&mut self, file: &'p File) -> Vec<Blocker> {
-        if file.syntax.is_all_in_classes() {
-            return Vec::new();
-        }
-        let (project, mut files, mut next, mut found) = (self.project, vec![file], 0, Vec::new());
-        while let Some(&file) = files.get(next) {
-            next += 1;
-            let runs = |node: &Node| node.runs_at_import() && !node.is_in_main();
-            for import in file.tree.imports.iter().filter(|import| runs(&file.node(import.bound))) {
-                let module =
-                    if let Found::Path(path) = project.find_module(file, &import.module) { Some(path) } else { None };
-                let member = if let Meaning::Module(path) = project.imported(file, import) { Some(path) } else { None };
-                for imported in module.into_iter().chain(member).filter_map(|path| project.file(&path).ok()) {
-                    files.extend(Some(imported).filter(|imported| files.iter().all(|it| it.path != imported.path)));
-                }
-            }
-            let effects = self.direct(file.root()).found.clone();
-            found.extend(effects.into_iter().map(|(at, _)| blocker(at, ImportEffect)));
-            for call in file.root().descendants().filter(|node| node.kind() == Kind::Call && runs(node)) {
-                let reached = project.callee(call).map(|callee| self.reached(callee)).unwrap_or_default();
-                if reached.iter().any(|(_, kind)| *kind != GlobalState) {
-                    found.push(blocker(call, ImportEffect));
-                }
+    /// Its own, and of each other kind the one that the fewest calls lead to.
+    pub fn nearest(&mut self, node: Node<'p>) -> Vec<Blocker> {
+        let mut found = self.direct(node).found.clone();
+        found.extend(self.collaborators(node));
+        found.sort_by_key(|(at, _)| at.id);
+        found.dedup_by_key(|(at, kind)| (at.line(), *kind));
+        for (at, kind) in self.reached(node) {
+            if found.iter().all(|(_, known)| *known != kind) {
+                found.push((at, kind));
             }
         }
-        found
+        found.into_iter().map(|(at, kind)| blocker(at, kind)).collect()
+    }
+
+    /// In compiled code a test can script a whole method, but no connection that the method itself opens.
+    pub fn needs_an_edit(&mut self, node: Node<'p>) -> bool {
+        let is_fixed = |(at, kind): &(Node, _)| matches!(kind, Network | Database | Process) && !is_passed(*at);
+        node.file.syntax.is_all_in_classes() && self.direct(node).found.iter().any(is_fixed)
+    }
+
+    /// What importing the file does to the world, also through the project's files that it imports. Nearest first.
+    pub fn at_import(&mut self, file: &'p File) -> impl Iterator<Item = Blocker> {
+        let (mut seen, mut pending) = (HashSet::from([&file.path]), VecDeque::new());
+        pending.extend((!file.syntax.is_all_in_classes()).then_some(file));
+        let next_file = move || {
+            let file = pending.pop_front()?;
+            pending.extend(loaded_by(self.project, file).filter(|it| seen.insert(&it.path)));
+            Some(self.effects_of_loading(file))
+        };
+        std::iter::from_fn(next_file).flatten().map(|at| blocker(at, ImportEffect))
+    }
+
+    fn effects_of_loading(&mut self, file: &'p File) -> Vec<Node<'p>> {
+        if let Some(known) = self.loading.get(&file.root()) {
+            return known.clone();
+        }
+        let mut effects: Vec<_> = self.direct(file.root()).found.iter().map(|(at, _)| *at).collect();
+        for call in file.root().descendants().filter(|node| node.kind() == Kind::Call && runs_on_loading(*node)) {
+            let reached = self.project.callee(call).map(|callee| self.reached(callee)).unwrap_or_default();
+            effects.extend(reached.iter().any(|(_, kind)| *kind != GlobalState).then_some(call));
+        }
+        self.loading.insert(file.root(), effects.clone());
+        effects
     }
 
     fn collaborators(&mut self, node: Node<'p>) -> Vec<(Node<'p>, BlockerKind)> {
@@ -107,9 +125,10 @@ impl<'p> Blockers<'p> {
         built.into_iter().chain(statics).map(|(call, _)| (call, HiddenCollaborator)).collect()
     }
 
+    /// Nearest first.
     fn reached(&mut self, start: Node<'p>) -> Vec<(Node<'p>, BlockerKind)> {
-        let (mut seen, mut pending, mut found) = (HashSet::from([start]), vec![start], Vec::new());
-        while let Some(node) = pending.pop() {
+        let (mut seen, mut pending, mut found) = (HashSet::from([start]), VecDeque::from([start]), Vec::new());
+        while let Some(node) = pending.pop_front() {
             let direct = self.direct(node);
             found.extend(&direct.found);
             pending.extend(direct.callees.iter().filter(|callee| seen.insert(**callee)));
@@ -120,6 +139,20 @@ impl<'p> Blockers<'p> {
     fn direct(&mut self, node: Node<'p>) -> &Direct<'p> {
         self.known.entry(node).or_insert_with(|| scan(self.project, node))
     }
+}
+
+fn runs_on_loading(node: Node) -> bool {
+    node.runs_at_import() && !node.is_in_main()
+}
+
+fn loaded_by<'p>(project: &'p Project, file: &'p File) -> impl Iterator<Item = &'p File> {
+    let imports = file.tree.imports.iter().filter(|import| runs_on_loading(file.node(import.bound)));
+    let paths = imports.flat_map(|import| {
+        let module = if let Found::Path(path) = project.find_module(file, &import.module) { Some(path) } else { None };
+        let member = if let Meaning::Module(path) = project.imported(file, import) { Some(path) } else { None };
+        module.into_iter().chain(member)
+    });
+    paths.filter_map(|path| project.file(&path).ok())
 }
 
 /// The calls in a class or function that could come from a parameter instead, in source order.
@@ -256,9 +289,13 @@ fn is_kept(at: Node) -> bool {
     at.parent().child(Role::Target).is_some_and(|target| target.kind() == Kind::Member || is_field(target))
 }
 
-fn seam(at: Node, kind: BlockerKind) -> &'static str {
+fn is_passed(at: Node) -> bool {
     let origin = std::iter::successors(Some(at), |it| it.child(Role::Callee).or(it.child(Role::Object))).last();
     let passing = origin.and_then(Node::binding).and_then(Binding::parameter).and_then(Node::passing);
+    passing.is_some_and(|it| !matches!(it, Passing::Receiver | Passing::ClassReceiver))
+}
+
+fn seam(at: Node, kind: BlockerKind) -> &'static str {
     let is_declared = at.file.syntax.is_all_in_classes();
     // A lambda there is part of its member, and a field gets its first value as the object is built.
     let member = at.ancestors().find(|it| it.is_statement() && it.class().is_some()).filter(|_| is_declared);
@@ -268,7 +305,7 @@ fn seam(at: Node, kind: BlockerKind) -> &'static str {
         in_constructor: function.is_some_and(|it| it.is_constructor() || is_declared && !it.is_definition()),
         in_method: function.and_then(Node::class).is_some(),
         is_kept: is_kept(at),
-        is_passed: passing.is_some_and(|it| !matches!(it, Passing::Receiver | Passing::ClassReceiver)),
+        is_passed: is_passed(at),
         builds: at.is(Manner::Builds),
     })
 }

@@ -126,11 +126,9 @@ fn write(folder: &Path, name: &str, text: Option<&String>) -> Result<(), Failure
         path.ancestors().skip(1).take_while(|it| *it != folder).try_for_each(fs::remove_dir).ok();
         return Ok(());
     };
-    save(&path.canonicalize().unwrap_or(path.clone()), text.as_bytes())?;
-    #[cfg(unix)]
+    save(&refactor_system::real_path(&path).unwrap_or(path.clone()), text.as_bytes())?;
     if name == PRE_PUSH.0 {
-        let mode = std::os::unix::fs::PermissionsExt::from_mode(0o755);
-        fs::set_permissions(&path, mode).map_err(|error| Failure::io("change", &path, &error))?;
+        refactor_system::make_program(&path).map_err(|error| Failure::io("change", &path, &error))?;
     }
     Ok(())
 }

@@ -99,13 +99,7 @@ fn entry(path: &Path) -> Entry {
     match (path.read_link(), path.metadata()) {
         (Ok(target), _) => Entry::Link(target),
         (_, Ok(about)) if about.is_dir() => Entry::Folder,
-        (_, Ok(about)) if about.is_file() => {
-            #[cfg(unix)]
-            let is_program = std::os::unix::fs::MetadataExt::mode(&about) & 0o100 != 0;
-            #[cfg(not(unix))]
-            let is_program = false;
-            Entry::File { is_program }
-        }
+        (_, Ok(about)) if about.is_file() => Entry::File { is_program: refactor_system::is_program(&about) },
         _ => Entry::Absent,
     }
 }

@@ -168,6 +168,7 @@ impl Pair<'_> {
                 evidence.doubt("The time cap cut the search short.", String::new);
                 break;
             }
+            search.show_progress("Changed places reached");
             self.try_on_both(&search.propose(), edit, &mut search, evidence)?;
         }
         if evidence.counterexample.is_none() {

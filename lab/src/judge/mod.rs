@@ -36,7 +36,7 @@ use tests::{Outcome, Tests};
 use crate::bench::Subject;
 use crate::probe::is_beyond_the_probe;
 use crate::suite::nothing_to_run;
-use crate::{Lab, Scratch, neighbours};
+use crate::{Lab, Scratch, neighbours, progress};
 
 const MOST_USERS: usize = 12;
 
@@ -123,7 +123,9 @@ impl Lab {
     fn try_both_ways(&self, tests: &Tests, versions: &Versions) -> Result<(Outcome, Judgement), Failure> {
         thread::scope(|scope| {
             let outcome = scope.spawn(|| tests.outcome());
+            progress::show("Loading both versions", 0, 0);
             let judgement = self.compare_versions(versions);
+            progress::show("Running the tests", 0, 0);
             Ok((outcome.join().expect("running tests does not panic")?, judgement?))
         })
     }

@@ -19,7 +19,7 @@ use serde::Serialize;
 use crate::bench::Subject;
 use crate::inputs::Inputs;
 use crate::search::{Effort, Search};
-use crate::{Lab, Recording, Scratch, neighbours};
+use crate::{Lab, Recording, Scratch, neighbours, progress};
 
 const EFFORT: Effort = Effort {
     patience_when_done: 1_000_000,
@@ -56,6 +56,7 @@ impl Lab {
                 format!("Set test_framework to {}.", frameworks.join(" or ")),
             ));
         }
+        progress::show("Loading the code", 0, 0);
         let scratch = Arc::new(Scratch::copy_of(&self.root, &[])?);
         let examples = neighbours::tests_of(scratch.project(), &job.path);
         let subject = Subject {
@@ -83,6 +84,7 @@ impl Lab {
         search.start_from(advised.into_iter());
         let halfway = Instant::now() + self.budget / 2;
         while !search.is_over(EFFORT) {
+            search.show_progress("Places reached");
             let proposals = search.propose();
             let runs = bench.run_all(&proposals.iter().map(|proposal| proposal.trial()).collect::<Vec<_>>());
             for (proposal, ran) in proposals.iter().zip(&runs) {
@@ -115,6 +117,7 @@ impl Lab {
                 "The time cap of {seconds} s cut the search short, so another run may give other tests."
             ));
         }
+        progress::show("Running the written tests", 0, 0);
         self.write_tests(job, language, &bench, &mut kept, &mut net)?;
         report::fill(&mut net, description, &search, &kept, &goals, &mutants);
         if !has_tried_all {

@@ -29,6 +29,12 @@ pub fn fill(
         .map(|site| remark(site, format!("no test in which {}", site.text)))
         .collect();
     net.unreached.sort();
+    let lines = |are_run: bool| {
+        let sites = of_kind(SiteKind::Statement).chain(of_kind(SiteKind::Function));
+        let lines = sites.filter(|site| is_reached(site) == are_run).map(|site| description.sites[site].line);
+        lines.collect::<BTreeSet<_>>().into_iter().collect()
+    };
+    (net.lines_run, net.lines_missed) = (lines(true), lines(false));
     net.unprotected =
         missed(SiteKind::Function).map(|site| remark(site, why_unprotected(site, description, search))).collect();
 

@@ -20,8 +20,8 @@ use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
 };
 
-use super::system::Group;
 use crate::Permits;
+use refactor_system::Group;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 

@@ -3,9 +3,6 @@
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "no_confinement.rs")]
 mod confinement;
-#[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
-pub(crate) mod system;
 mod tail;
 
 use std::path::Path;
@@ -15,11 +12,11 @@ use std::{env, io};
 
 use refactor_languages::toolchain::Launch;
 use refactor_schemas::{Exit, Failure};
+use refactor_system::Group;
 use wait_timeout::ChildExt;
 
 use crate::{Permits, Scratch};
 use confinement::Warden;
-use system::Group;
 use tail::Tail;
 
 /// All that a program sees of this process's environment, which may hold keys.
@@ -69,7 +66,7 @@ pub(crate) fn spawn_in(
     permits: Permits,
 ) -> Result<Confined, Failure> {
     let mut command = Command::new(&launch.program);
-    command.args(&launch.args).current_dir(folder);
+    refactor_system::add_arguments(command.current_dir(folder), &launch.args);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command.env_clear().envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))));
     command.envs(FIXED.iter().copied());

@@ -4,7 +4,8 @@ use std::io;
 use std::path::Path;
 use std::process::{Child, Command};
 
-use super::system::Group;
+use refactor_system::Group;
+
 use crate::Permits;
 
 pub fn spawn(_: &mut Command, _: &Path, _: &Group, _: Permits) -> Result<io::Result<Child>, String> {

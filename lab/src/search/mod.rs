@@ -129,6 +129,11 @@ impl<'a> Search<'a> {
         self.entries.is_empty() || self.work > most || is_dry
     }
 
+    pub fn show_progress(&self, what: &'static str) {
+        let reached = self.goals.iter().filter(|goal| self.corpus.has_reached(**goal));
+        crate::progress::show(what, reached.count(), self.goals.len());
+    }
+
     pub fn propose(&mut self) -> Vec<Proposal> {
         if !self.is_done() {
             self.work_at_last_goal = self.work;

@@ -9,6 +9,7 @@ use refactor_examples::DEMOS;
 /// Puts a net of tests around legacy code, then changes it in approved steps
 #[derive(Parser)]
 #[command(name = "refactor", version, max_term_width = 100)]
+#[command(after_help = examples(&["start --demo", "scan", "start billing.py", "check", "report"]))]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -28,19 +29,29 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Rank the functions by where to start. Runs nothing
+    #[command(after_help = examples(&["scan", "scan src/billing --top 50", "scan --json"]))]
+    Scan(super::scan::Scan),
     /// Start a session: pin the targets with tests, then refactor them
+    #[command(after_help = examples(&[
+        "start --demo", "start billing.py::Invoice.total", "start src --set run=sandbox --set approval=verified",
+    ]))]
     Start(Start),
     /// Continue the session where it stopped
+    #[command(after_help = examples(&["resume", "resume --reconfigure --set steps=naming"]))]
     Resume(Resume),
     /// Show where the session stands, and what to type next
     Status,
     /// Show the decisions so far
     Log,
     /// Approve the pending plan or result, then go on
+    #[command(after_help = examples(&["approve 3f9a", "approve 3f9a --drop 2 --name 1=net_price"]))]
     Approve(Approve),
     /// Send the pending plan or result back, or skip it, then go on
+    #[command(after_help = examples(&["reject 3f9a --note 'Keep the public names'", "reject 3f9a --skip"]))]
     Reject(Reject),
     /// Answer the pending questions or give the pending patch, then go on
+    #[command(after_help = examples(&["answer 3f9a 1=VAT_RATE", "answer 3f9a --file change.diff"]))]
     Answer(Answer),
     /// Perform the pending run of your code, then go on
     Run,
@@ -48,16 +59,28 @@ pub enum Command {
     Undo,
     /// End the session; what was written stays
     Abort,
+    /// Say what the session pinned, changed and left open, as Markdown or as a page
+    #[command(after_help = examples(&["report > pull-request.md", "report --html report.html"]))]
+    Report(super::report::Report),
     /// Write tests of what the code does today. No session is needed
+    #[command(after_help = examples(&[
+        "pin billing.py", "pin billing.py --record 'python nightly.py'", "pin --command ./report",
+    ]))]
     Pin(super::pin::Pin),
     /// Say whether a change keeps what the code does. No session is needed
+    #[command(after_help = examples(&["check", "check --against main", "check --patch fix.diff"]))]
     Check(super::check::Check),
     /// Make one refactoring, or refuse it. No session is needed
+    #[command(after_help = examples(&[
+        "apply rename billing.py:12:5 net_price", "apply extract billing.py:20-31 discount --check",
+        "apply flatten billing.py:20 --dry-run",
+    ]))]
     Apply(super::apply::Apply),
     /// Hold a coding agent to the process
-    #[command(subcommand)]
+    #[command(subcommand, after_help = examples(&["harness install", "harness doctor"]))]
     Harness(super::harness::Harness),
     /// Play scenarios with scripted replies, and score them. No code runs
+    #[command(after_help = examples(&["mock", "mock straight my-scenario.toml"]))]
     Mock {
         /// The name of a bundled scenario, or a file. With none, all that are bundled
         #[arg(value_name = "SCENARIO")]
@@ -65,12 +88,26 @@ pub enum Command {
     },
     /// Let refactor.toml, as it is now, approve by rule, name an outside advisor and run the harness's commands
     Trust,
+    /// Print the completions for a shell
+    #[command(after_help = examples(&["completions bash > ~/.local/share/bash-completion/completions/refactor"]))]
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    #[command(after_help = examples(&["man | man -l -", "man --out ~/.local/share/man/man1"]))]
+    Man {
+        /// Write a page for each command into this folder instead
+        #[arg(long, value_name = "FOLDER")]
+        out: Option<PathBuf>,
+    },
+}
+
+fn examples(lines: &[&str]) -> String {
+    lines.iter().fold("Examples:".into(), |all, line| format!("{all}\n  refactor {line}"))
 }
 
 #[derive(Args, Default)]
 pub struct Start {
-    /// A file, a folder or FILE::Symbol
-    #[arg(value_name = "TARGET", required_unless_present_any = ["demo", "mock"])]
+    /// A file, a folder or FILE::Symbol. With none, the top of `scan` is offered
+    #[arg(value_name = "TARGET")]
     pub targets: Vec<String>,
     /// Work on a copy of a bundled legacy program, in a new folder
     #[arg(long, value_name = "LANGUAGE", conflicts_with = "targets", require_equals = true, num_args = 0..=1)]

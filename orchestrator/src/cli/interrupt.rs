@@ -25,9 +25,8 @@ pub fn watch(as_json: bool, way_on: &'static str) {
             console::Term::stderr().show_cursor().ok();
             Page::of(&format!("\n{cause} {next}")).say();
         }
-        #[cfg(unix)]
         if let Ok(program) = env::current_exe() {
-            let _ = std::os::unix::process::CommandExt::exec(process::Command::new(program).env(TIDYING, "1"));
+            refactor_system::replace_process(process::Command::new(program).env(TIDYING, "1"));
         }
         process::exit(INTERRUPTED);
     };
@@ -37,8 +36,7 @@ pub fn watch(as_json: bool, way_on: &'static str) {
 pub fn finish_if_interrupted() {
     if env::var_os(TIDYING).is_some() {
         // The children are still this process's, and their closed pipes are ending them.
-        #[cfg(unix)]
-        while rustix::process::wait(rustix::process::WaitOptions::empty()).is_ok() {}
+        refactor_system::wait_for_children();
         refactor_lab::Scratch::remove_abandoned();
         process::exit(INTERRUPTED);
     }

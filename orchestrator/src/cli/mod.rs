@@ -6,9 +6,12 @@ mod check;
 mod demo;
 mod harness;
 mod interrupt;
+mod manual;
 mod mock;
 mod output;
 mod pin;
+mod report;
+mod scan;
 mod session;
 mod setup;
 mod start;
@@ -44,6 +47,7 @@ struct Context {
     program: String,
     permits: Permits,
     interactive: bool,
+    as_json: bool,
     /// What scripts the edges, in mock mode.
     scenario: Option<Rc<Scenario>>,
     cues: Option<Rc<Cues>>,
@@ -62,12 +66,14 @@ pub fn main() -> ExitCode {
     };
     interrupt::watch(
         cli.json,
-        if matches!(cli.command, Command::Pin(_) | Command::Check(_) | Command::Apply(_) | Command::Harness(_)) {
-            "The same command"
-        } else {
-            "`refactor resume`"
+        match cli.command {
+            Command::Pin(_) | Command::Check(_) | Command::Apply(_) | Command::Harness(_) | Command::Scan(_) => {
+                "The same command"
+            }
+            _ => "`refactor resume`",
         },
     );
+    refactor_lab::progress::watch(crate::screens::bar::show);
     let json = cli.json;
     dispatch(cli).unwrap_or_else(Output::from).deliver(json)
 }
@@ -75,7 +81,7 @@ pub fn main() -> ExitCode {
 fn dispatch(cli: Cli) -> Result<Output, Failure> {
     let permits = Permits { allow_network: cli.allow_network, unconfined: cli.unconfined };
     let interactive = !cli.json && io::stdin().is_terminal() && io::stderr().is_terminal();
-    perform(&Context::new(cli.folder.as_deref(), permits, interactive)?, cli.command)
+    perform(&Context { as_json: cli.json, ..Context::new(cli.folder.as_deref(), permits, interactive)? }, cli.command)
 }
 
 fn perform(context: &Context, command: Command) -> Result<Output, Failure> {
@@ -92,6 +98,10 @@ fn perform(context: &Context, command: Command) -> Result<Output, Failure> {
         Command::Run => session::respond(context, "", |_| Ok(Response::Allow)),
         Command::Undo => apply::undo(context)?.map_or_else(|| session::undo(context), Ok),
         Command::Abort => session::abort(context),
+        Command::Report(args) => report::report(context, &args),
+        Command::Scan(args) => scan::scan(context, &args),
+        Command::Completions { shell } => Ok(manual::completions(shell)),
+        Command::Man { out } => manual::man(context, out),
         Command::Pin(args) => pin::pin(context, &args),
         Command::Check(args) => check::check(context, &args),
         Command::Apply(args) => apply::apply(context, &args),
@@ -104,19 +114,19 @@ fn perform(context: &Context, command: Command) -> Result<Output, Failure> {
 impl Context {
     fn new(elsewhere: Option<&Path>, permits: Permits, interactive: bool) -> Result<Self, Failure> {
         let given = elsewhere.unwrap_or(Path::new("."));
-        let folder = given.canonicalize().map_err(|error| Failure::io("enter", given, &error))?;
+        let folder = refactor_system::real_path(given).map_err(|error| Failure::io("enter", given, &error))?;
         let root = project_root(&folder).unwrap_or(&folder).to_owned();
         config::adopt_project_encoding(&root);
         let program = elsewhere.map_or("refactor".into(), |path| {
             format!("refactor -C {}", shlex::try_quote(&path.to_string_lossy()).unwrap_or_default())
         });
         let scenario = root.ends_with(FOLDER).then(|| mock::kept_scenario(&root).map(Rc::new)).transpose()?;
-        Ok(Self { folder, store: Store { root }, program, permits, interactive, scenario, cues: None })
+        Ok(Self { folder, store: Store { root }, program, permits, interactive, as_json: false, scenario, cues: None })
     }
 
     /// The same flags, for a project that this program has laid out.
     fn inside(&self, folder: &Path) -> Result<Self, Failure> {
-        let here = Path::new(".").canonicalize().unwrap_or_default();
+        let here = refactor_system::real_path(".").unwrap_or_default();
         let inside = Self::new(Some(folder.strip_prefix(here).unwrap_or(folder)), self.permits, self.interactive)?;
         Ok(Self { cues: self.cues.clone(), ..inside })
     }

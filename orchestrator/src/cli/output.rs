@@ -8,6 +8,7 @@ use refactor_schemas::message::Body;
 use refactor_schemas::session::State;
 use refactor_schemas::{Exit, Failure};
 use refactor_stages::count;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Context;
@@ -20,6 +21,7 @@ use crate::{Session, survey};
 
 pub struct Output {
     pub exit: Exit,
+    /// Null if the command has printed its own.
     pub json: Value,
     pub page: Page,
     failure: Option<Failure>,
@@ -74,6 +76,7 @@ impl Output {
             _ => {
                 let summary = Summary::of(ledger);
                 page.append(screens::summary(&summary));
+                page.line(&format!("`{program} report` words it for a pull request."));
                 json["summary"] = json!(summary);
             }
         }
@@ -91,7 +94,9 @@ impl Output {
 
     pub fn deliver(self, as_json: bool) -> ExitCode {
         if as_json {
-            writeln!(io::stdout(), "{}", self.json).ok();
+            if !self.json.is_null() {
+                print_json(&self.json);
+            }
             return ExitCode::from(self.exit as u8);
         }
         self.page.print();
@@ -103,6 +108,12 @@ impl Output {
         }
         ExitCode::from(self.exit as u8)
     }
+}
+
+pub fn print_json(value: &impl Serialize) {
+    screens::bar::clear();
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    serde_json::to_writer(&mut out, value).map_err(io::Error::from).and_then(|()| writeln!(out)).ok();
 }
 
 pub fn standing_heading(session: &Session) -> Page {

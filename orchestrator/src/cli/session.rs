@@ -41,7 +41,7 @@ pub fn log(context: &Context) -> Result<Output, Failure> {
     let Some(session) = survey::latest(&context.store, context.is_mock())? else {
         return Ok(Output::no_session(context));
     };
-    let (lines, mut page) = (log::lines(Ledger(session.entries())), Page::default());
+    let (lines, mut page) = (log::lines(Ledger(session.entries())), Page::default().paged());
     for line in &lines {
         page.line(&format!("{}  {}", line.at.with_timezone(&Local).format("%Y-%m-%d %H:%M:%S"), line.what));
     }
@@ -184,7 +184,7 @@ fn take(context: &Context, find: impl FnOnce() -> Result<Option<Session>, Failur
     Ok(find()?.map(|session| Driver::new(session, lock, context.edges())))
 }
 
-fn missing(context: &Context) -> Output {
+pub fn missing(context: &Context) -> Output {
     let next = how_to_begin(context);
     Output::no_session(context).failing(Failure::new(Exit::BadInput, "There is no session in this project.", next))
 }

@@ -75,7 +75,7 @@ pub(super) fn real_path(context: &Context, typed: &Path) -> String {
             real.pop();
         } else {
             real.push(part);
-            real = real.canonicalize().unwrap_or(real);
+            real = refactor_system::real_path(&real).unwrap_or(real);
         }
     }
     let path = real.strip_prefix(&context.store.root).unwrap_or(&real).to_string_lossy();

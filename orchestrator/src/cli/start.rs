@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::args::Start;
 use super::session::go_on;
-use super::{Context, Output, overrides, trust};
+use super::{Context, Output, overrides, scan, trust};
 use crate::config::{self, PROJECT_FILE};
 use crate::driver::Driver;
 use crate::ledger::Ledger;
@@ -22,7 +22,8 @@ use crate::{Session, survey};
 
 pub fn start(context: &Context, args: &Start) -> Result<Output, Failure> {
     let flags = overrides(context, &args.set)?;
-    let (opening, project_file) = open(context, targets(context, &args.targets)?, &flags)?;
+    let targets = if args.targets.is_empty() { vec![scan::offer(context)?] } else { targets(context, &args.targets)? };
+    let (opening, project_file) = open(context, targets, &flags)?;
     let lock = context.store.lock()?;
     let earlier = if args.new { None } else { survey::latest(&context.store, context.is_mock())? };
     if let Some(session) = earlier.filter(|session| !Ledger(session.entries()).phase().is_over()) {
@@ -178,7 +179,8 @@ pub fn refuse_test(path: &str) -> Result<(), Failure> {
 
 pub fn target(context: &Context, word: &str) -> Result<Target, Failure> {
     let (file, symbol) = word.split_once("::").map_or((word, None), |(file, symbol)| (file, Some(symbol.into())));
-    let real = context.folder.join(file).canonicalize().map_err(|error| Failure::io("find", file.as_ref(), &error))?;
+    let real = refactor_system::real_path(context.folder.join(file))
+        .map_err(|error| Failure::io("find", file.as_ref(), &error))?;
     let root = &context.store.root;
     let path = real.strip_prefix(root).map_err(|_| {
         let cause = format!("{file} is outside this project, whose root is {}.", root.display());

@@ -7,11 +7,11 @@ use super::Page;
 
 /// A new file is cut off after `new_lines`.
 pub fn coloured(diff: &str, new_lines: usize) -> Page {
-    let (lines, mut page): (Vec<&str>, _) = (diff.lines().collect(), Page::default());
+    let (lines, mut page): (Vec<&str>, _) = (diff.lines().collect(), Page::default().paged());
     for file in lines.chunk_by(|_, next| !next.starts_with("--- a/") && *next != "--- /dev/null") {
         let shown = if file[0] == "--- /dev/null" { file.len().min(new_lines) } else { file.len() };
         let (header, body) = file[..shown].split_at(shown.min(2));
-        header.iter().for_each(|line| page.styled(&Style::new().bold(), line));
+        header.iter().for_each(|line| page.spans([(Style::new().bold(), *line)].into_iter()));
         body.chunk_by(|a, b| a.starts_with(['-', '+']) && b.starts_with(['-', '+']))
             .for_each(|run| show(&mut page, run));
         page.more(file.len() - shown, "line");
@@ -70,6 +70,6 @@ mod tests {
     fn only_a_new_file_is_cut_short() {
         let edit = "--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+b\n";
         let page = coloured(&format!("--- /dev/null\n+++ b/t\n@@ -0,0 +1,2 @@\n+1\n+2\n{edit}"), 4);
-        assert!(console::strip_ansi_codes(&page.0).ends_with(&format!("+1\n  ... and 1 more line\n{edit}")));
+        assert!(console::strip_ansi_codes(&page.text(None)).ends_with(&format!("+1\n  ... and 1 more line\n{edit}")));
     }
 }

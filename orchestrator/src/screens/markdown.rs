@@ -1,4 +1,4 @@
-//! A plan or result as Markdown, in full.
+//! Text that stays text in Markdown, and a plan or result in full.
 
 use refactor_sessions::FORMAT;
 
@@ -22,17 +22,21 @@ pub fn plan(pending: &Pending) -> String {
         }
     }
     if let Some(diff) = &pending.diff {
-        let longest_run = diff.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-        let fence = "`".repeat(longest_run.max(2) + 1);
-        let lines: String = diff.lines().map(|line| inert(line) + "\n").collect();
-        page += &format!("\n## Diff\n\n{fence}diff\n{lines}{fence}\n");
+        page += &format!("\n## Diff\n\n{}", fenced("diff", diff));
     }
     page
 }
 
+pub fn fenced(language: &str, code: &str) -> String {
+    let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    let lines: String = code.lines().map(|line| inert(line) + "\n").collect();
+    format!("{fence}{language}\n{lines}{fence}\n")
+}
+
 /// Keeps code spans, and escapes whatever else Markdown would act on.
-fn text(line: &str) -> String {
-    let escape = |c: char| if "\\*_[]<&~".contains(c) { format!("\\{c}") } else { c.into() };
+pub fn text(line: &str) -> String {
+    let escape = |c: char| if "\\*_[]<&~#$".contains(c) { format!("\\{c}") } else { c.into() };
     let prose = |part: &str| part.chars().map(escape).collect::<String>();
     let line = inert(line);
     if line.contains("``") || line.matches('`').count() % 2 == 1 {

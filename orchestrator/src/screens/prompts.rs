@@ -26,6 +26,7 @@ impl Person for Terminal {
     }
 
     fn respond(&mut self, pending: &Pending) -> Result<Response, Failure> {
+        super::bar::clear();
         if !pending.begun {
             request(pending, Extent::Brief).say();
             Page::of("").say();
@@ -64,14 +65,21 @@ pub fn menu<T>(prompt: &str, mut options: Vec<(&str, T)>) -> Prompted<T> {
 }
 
 fn select(prompt: &str, labels: &[String], default: usize) -> Prompted<usize> {
-    let (theme, labels) = (ColorfulTheme::default(), labels.iter().map(|label| inert(label)));
+    let (theme, labels) = (ColorfulTheme::default(), labels.iter().map(|label| on_one_line(label)));
     Select::with_theme(&theme).with_prompt(inert(prompt)).items(labels).default(default).interact_opt()
 }
 
 fn tick(prompt: &str, labels: impl Iterator<Item = (String, bool)>) -> Prompted<Vec<usize>> {
-    let (theme, labels) = (ColorfulTheme::default(), labels.map(|(label, ticked)| (inert(&label), ticked)));
+    let (theme, labels) = (ColorfulTheme::default(), labels.map(|(label, ticked)| (on_one_line(&label), ticked)));
     let prompt = format!("{} (Space ticks, Enter goes on)", inert(prompt));
     MultiSelect::with_theme(&theme).with_prompt(prompt).items_checked(labels).report(false).interact_opt()
+}
+
+/// A menu is redrawn by its number of lines, so an entry must not wrap.
+fn on_one_line(label: &str) -> String {
+    const MARKS: usize = 5;
+    let width = super::width(&console::Term::stderr()).unwrap_or(usize::MAX);
+    console::truncate_str(&inert(label), width.saturating_sub(MARKS).max(1), "…").into()
 }
 
 fn input(prompt: &str, initial: &str) -> dialoguer::Result<String> {

@@ -28,9 +28,6 @@ pub fn summary(summary: &Summary) -> Page {
     section("Suspected bugs, pinned as they are", summary.suspected_bugs.iter().map(ToString::to_string).collect());
     section("Left open", summary.open.clone());
     // The lists can fill a screen, so the totals come last.
-    let cases = count(summary.nets.iter().map(|net| net.cases as usize).sum(), "case");
-    let changes = count(summary.changes.iter().map(|change| change.items.len()).sum(), "change");
-    let bugs = count(summary.suspected_bugs.len(), "suspected bug");
-    page.heading(&format!("In all: {cases} pinned, {changes} made, {bugs}, {} left open.", summary.open.len()));
+    page.heading(&summary.totals());
     page
 }

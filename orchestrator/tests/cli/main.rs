@@ -22,6 +22,7 @@ mod harness;
 mod javascript;
 #[cfg(target_os = "linux")]
 mod kills;
+mod manual;
 mod mock;
 #[cfg(target_os = "linux")]
 mod patches;
@@ -31,9 +32,14 @@ mod pin;
 mod pin_programs;
 #[cfg(unix)]
 mod recovery;
+#[cfg(target_os = "linux")]
+mod report;
+mod scan;
 mod settings;
 #[cfg(unix)]
 mod snapshot;
+#[cfg(target_os = "linux")]
+mod stored;
 mod support;
 #[cfg(unix)]
 mod terminal;

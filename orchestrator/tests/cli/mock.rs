@@ -26,3 +26,10 @@ fn a_walk_needs_no_terminal_or_interpreter_and_leaves_the_project_alone() {
     assert_eq!((project.read("shop.py").as_str(), project.path("tests").exists()), (SHOP, false));
     assert_eq!(project.run("start shop.py", 4).json["earlier"]["sessions"][0]["mock"], true);
 }
+
+#[test]
+fn a_scenario_as_windows_saves_it_scores_like_a_clean_one() {
+    let clean = str::from_utf8(refactor_scenarios::bundled().find(|it| it.0 == "straight").unwrap().1).unwrap();
+    let project = Project::of(&[("my café.toml", &format!("\u{feff}{}", clean.replace('\n', "\r\n")))]);
+    project.run("mock 'my café.toml'", 0);
+}

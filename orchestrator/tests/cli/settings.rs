@@ -123,3 +123,18 @@ fn status_under_drift_still_says_where_the_session_stands() {
     assert!(text.contains("waiting for an approval") && text.contains("--restore-config"), "{text}");
     assert!(!text.contains("refactor approve"), "{text}");
 }
+
+#[test]
+fn settings_as_people_save_and_type_them_are_read_like_clean_ones() {
+    let frozen = |text: &str| {
+        let project = Project::shop();
+        project.write("refactor.toml", text);
+        project.read(&format!("{}/config.toml", project.run("start shop.py", 4).at("/session_dir")))
+    };
+    assert_eq!(
+        frozen(
+            "\u{feff} run='sandbox ' \r\n\r\n\ttest_framework = \" unittest\"\r\nsteps = [ ' naming' , ]\r\ntest_dir = 'é é '"
+        ),
+        frozen("run = 'sandbox'\ntest_framework = 'unittest'\nsteps = ['naming']\ntest_dir = 'é é'\n")
+    );
+}

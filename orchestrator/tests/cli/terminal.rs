@@ -115,3 +115,44 @@ fn a_change_is_described_patched_and_ruled_on_at_the_prompts() {
     screen.exp_string(", done").unwrap();
     assert!(project.read("shop.py").contains("price * 19"));
 }
+
+#[test]
+fn start_without_a_target_offers_the_top_of_the_scan() {
+    let project = Project::shop();
+    project.write("fee.py", "def fee(kilos):\n    return 1 if kilos else 0\n");
+    let mut screen = terminal(&project, "start");
+    screen.exp_string("fee.py::fee  complexity 2").unwrap();
+    accept(&mut screen, "shop.py::f  complexity 1");
+    screen.exp_string("What is the goal?").unwrap();
+    kill(screen);
+    project.run("log", 0).says("started on fee.py::fee");
+}
+
+/// All that a command shows on a terminal of 6 lines and 40 columns.
+fn on_a_small_screen(project: &Project, variables: &str, line: &str) -> String {
+    let mut command = project.program("sh", "-c");
+    command
+        .arg(format!("stty rows 6 cols 40; TERM=xterm {variables} \"$0\" {line}"))
+        .arg(env!("CARGO_BIN_EXE_refactor"));
+    rexpect::session::spawn_command(command, Some(PATIENCE_MS)).unwrap().exp_eof().unwrap()
+}
+
+#[test]
+fn a_small_screen_gets_short_lines_a_pager_and_colour_unless_that_is_unwanted() {
+    let project = Project::shop();
+    let plain = on_a_small_screen(&project, "NO_COLOR=1 PAGER=", "scan 2>/dev/null");
+    assert!(plain.contains("shop.py::f") && plain.lines().all(|it| it.len() <= 40 && !it.contains('\x1b')), "{plain}");
+    assert!(on_a_small_screen(&project, "PAGER=", "scan 2>/dev/null").contains("\x1b[1mshop.py::f"));
+
+    let rename = "apply rename shop.py:1:7 cost --dry-run";
+    assert!(on_a_small_screen(&project, "NO_COLOR=1 PAGER='sed s/^/paged:/'", rename).contains("paged:+def f(cost):"));
+    assert!(on_a_small_screen(&project, "NO_COLOR=1 PAGER=missing", rename).contains("+def f(cost):"));
+}
+
+#[test]
+fn long_work_is_counted_on_a_terminal_alone() {
+    let project = Project::shop();
+    let shown = on_a_small_screen(&project, "NO_COLOR=1", "pin shop.py");
+    assert!(shown.contains("Places reached 0/") && shown.contains("Mutants tried 1/"), "{shown}");
+    assert!(!project.text("scan").contains("Files read"));
+}

@@ -182,7 +182,7 @@ impl Entry {
             State::Unnamed => Some("the code does not show a name for it".into()),
             State::Refused { name, refusal } => Some(format!("`{name}` was refused at {refusal}")),
             State::Impossible(refusal) => Some(format!("refused at {refusal}")),
-            State::Dropped => Some("dropped".into()),
+            State::Dropped => Some(crate::DROPPED.into()),
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a plan says about each fragment: whether it is testable, what blocks it, and the smallest seam.
 
-use refactor_schemas::code::{Blocker, BlockerKind, Fragment};
+use refactor_schemas::code::{Blocker, Fragment};
 use refactor_schemas::needs::Item;
 
 use crate::count;
@@ -22,7 +22,7 @@ fn item(fragment: &Fragment, dropped: &[&String]) -> Item {
         what: format!("{}:{first_line}-{last_line} {id}, complexity {complexity}, {state}", target.path),
         why: by_seam(blockers).into_iter().chain(tests).collect(),
         takes_name: false,
-        left_out: dropped.contains(&&id).then(|| "dropped, so it has no pinned tests".into()),
+        left_out: dropped.contains(&&id).then(|| crate::DROPPED_FROM_NET.into()),
         id,
     }
 }
@@ -33,26 +33,10 @@ fn by_seam(blockers: &[Blocker]) -> Vec<String> {
     sorted.sort_by_key(|blocker| blockers.iter().position(|first| first.seam == blocker.seam));
     let mut lines = Vec::new();
     for group in sorted.chunk_by(|a, b| a.seam == b.seam) {
-        lines.extend(group.iter().copied().map(describe));
+        lines.extend(group.iter().map(ToString::to_string));
         lines.push(format!("  seam: {}", group[0].seam));
     }
     lines
-}
-
-fn describe(blocker: &Blocker) -> String {
-    let kind = match blocker.kind {
-        BlockerKind::Clock => "clock",
-        BlockerKind::Randomness => "randomness",
-        BlockerKind::Environment => "environment",
-        BlockerKind::Files => "files",
-        BlockerKind::Network => "network",
-        BlockerKind::Database => "database",
-        BlockerKind::Process => "process",
-        BlockerKind::GlobalState => "global state",
-        BlockerKind::HiddenCollaborator => "collaborator built inside",
-        BlockerKind::ImportEffect => "effect at import",
-    };
-    format!("{}:{} {kind}: `{}`", blocker.path, blocker.line, blocker.what)
 }
 
 pub(super) fn summary(fragments: &[&Fragment]) -> Vec<String> {

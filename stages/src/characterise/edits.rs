@@ -149,7 +149,7 @@ pub(super) fn offer(desk: &mut Desk<'_>, subject: &str, mut edits: Vec<Edit>, go
                 (edit.name, edit.item.left_out, edit.question) = (name.clone(), None, None);
             }
             if decision.drop.contains(&edit.item.id) {
-                edit.item.left_out = Some("dropped".into());
+                edit.item.left_out = Some(crate::DROPPED.into());
             }
         }
         note = decision.note.as_ref();

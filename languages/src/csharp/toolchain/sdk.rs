@@ -41,7 +41,7 @@ impl Sdk {
     /// The newest SDK of the program at `path`, or of the one in that folder.
     fn at(path: &Path) -> Option<Self> {
         let program = if path.is_dir() { path.join(format!("dotnet{}", env::consts::EXE_SUFFIX)) } else { path.into() };
-        let dotnet = program.canonicalize().ok()?;
+        let dotnet = refactor_system::real_path(program).ok()?;
         let home = dotnet.parent()?;
         let packs = versions(&home.join("packs/Microsoft.NETCore.App.Ref"));
         versions(&home.join("sdk")).into_iter().find_map(|(version, folder)| {
@@ -54,10 +54,7 @@ impl Sdk {
 
     /// Without the ICU library, .NET only starts if it is told to treat all cultures alike.
     pub fn knows_cultures(&self) -> bool {
-        let multiarch = format!("/usr/lib/{}-linux-gnu", env::consts::ARCH);
-        let folders = [&multiarch, "/usr/lib64", "/usr/lib"].map(PathBuf::from);
-        let mut files = folders.iter().flat_map(|folder| fs::read_dir(folder).into_iter().flatten().flatten());
-        !cfg!(target_os = "linux") || files.any(|file| file.file_name().to_string_lossy().starts_with("libicuuc.so"))
+        refactor_system::has_icu()
     }
 }
 

@@ -25,7 +25,11 @@ fn tap(lines: &[&str]) -> Option<TestRun> {
         None => Some(line.strip_prefix("✖ ")?.rsplit_once(" (")?.0.to_owned()),
     };
     let (passed, skipped) = (count("pass")?, count("skipped").unwrap_or(0));
-    Some(TestRun { passed, skipped, failed: lines.iter().filter_map(failed).collect(), ..TestRun::default() })
+    // A group fails with its tests, and is no test itself. The reporter's last list has none.
+    let listed = &lines[lines.iter().position(|line| *line == "✖ failing tests:").unwrap_or(0)..];
+    let results = listed.chunk_by(|_, next| failed(next).is_none());
+    let tests = results.filter(|result| !result.contains(&"failureType: 'subtestsFailed'"));
+    Some(TestRun { passed, skipped, failed: tests.filter_map(|it| failed(&it[0])).collect(), ..TestRun::default() })
 }
 
 /// Reads `● suite › name` and `Tests: 1 failed, 2 passed, 3 total`.
@@ -59,8 +63,8 @@ mod tests {
     #[test]
     fn each_runner_gives_its_counts_and_failures() {
         for output in [
-            "ok 1 - a\nnot ok 2 - b is wrong\n# pass 3\n# fail 1\n# skipped 2",
-            "✖ b is wrong (1.2ms)\nℹ pass 3\nℹ fail 1\nℹ skipped 2\n✖ failing tests:\n✖ b is wrong (1.2ms)",
+            "ok 1 - a\nnot ok 2 - b is wrong\nnot ok 1 - Cart\nfailureType: 'subtestsFailed'\n# pass 3\n# fail 1\n# skipped 2",
+            "✖ b is wrong (1.2ms)\n✖ Cart (2ms)\nℹ pass 3\nℹ fail 1\nℹ skipped 2\n✖ failing tests:\n✖ b is wrong (1.2ms)",
             "  ● Cart › b is wrong\nTests:       1 failed, 2 skipped, 3 passed, 6 total",
             "    ✔ a\n    1) b is wrong\n\n  3 passing (4ms)\n  2 pending\n  1 failing\n\n  1) Cart\n  b is wrong:",
         ] {

@@ -60,7 +60,7 @@ impl Toolchain for Python {
     }
 
     fn test_launch(&self, interpreter: &Path, framework: &str, paths: &[String]) -> Result<Launch, Failure> {
-        let no_settings = if cfg!(windows) { "NUL" } else { "/dev/null" };
+        let no_settings = refactor_system::NULL_DEVICE;
         let runner: &[&str] = match framework {
             PYTEST => &[
                 "-m",

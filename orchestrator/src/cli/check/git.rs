@@ -73,7 +73,7 @@ fn way_from_top(root: &Path) -> String {
     output.map(|output| String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').into()).unwrap_or_default()
 }
 
-fn git(folder: &Path) -> Command {
+pub fn git(folder: &Path) -> Command {
     let mut command = Command::new("git");
     // A hook is given these, and they hold only at the top of the repository.
     command.current_dir(folder).env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");

@@ -1,6 +1,6 @@
 //! `refactor check`: the verdict on any change. It runs code in scratch copies, and writes nothing.
 
-mod git;
+pub mod git;
 mod renames;
 
 use std::path::{Path, PathBuf};
@@ -75,7 +75,8 @@ pub fn check(context: &Context, args: &Check) -> Result<Output, Failure> {
 }
 
 fn earlier_folder(context: &Context, typed: &Path) -> Result<PathBuf, Failure> {
-    let folder = context.folder.join(typed).canonicalize().and_then(|folder| folder.read_dir().map(|_| folder));
+    let folder =
+        refactor_system::real_path(context.folder.join(typed)).and_then(|folder| folder.read_dir().map(|_| folder));
     let folder = folder.map_err(|error| Failure::io("read the folder", typed, &error))?;
     if folder == context.store.root {
         let cause = format!("{} is the project itself.", typed.display());

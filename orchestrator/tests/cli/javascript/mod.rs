@@ -115,9 +115,8 @@ fn an_intended_change_revises_what_the_tests_expect() {
     }
     reply.edit_draft("fee.mjs", ": 5", ": 6");
     let asked = project.answer(&reply, "--edited", 4);
-    let questions = asked.json["pending"]["questions"].as_array().unwrap();
-    let rulings: Vec<_> = questions.iter().map(|it| format!("{}=intended", it["id"].as_str().unwrap())).collect();
-    project.approve(&project.answer(&asked, &rulings.join(" "), 4), 0);
+    assert!(!asked.json.to_string().contains("after: fails"), "{:#}", asked.json);
+    project.approve(&project.answer(&asked, "intended=all", 4), 0);
     assert!(project.read("tests/fee.characterisation.test.mjs").contains("), 6);"));
 }
 

@@ -1,16 +1,17 @@
-//! Process groups, resource limits, links and the shell on any Unix.
+//! Processes, files and the shell on Linux, macOS and any other Unix.
 
-use std::fs::{self, Permissions};
+use std::ffi::OsStr;
+use std::fs::{self, File, Metadata, Permissions};
 use std::io;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown, symlink};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use refactor_languages::toolchain::Launch;
-use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process_group, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions, getrlimit, kill_process_group, setrlimit, wait};
 
 pub const COMMAND_NOT_FOUND: i32 = 127;
+pub const NULL_DEVICE: &str = "/dev/null";
 const SHELL: &str = "/bin/sh";
 
 /// The cap is on data, not address space, of which many runtimes reserve far more than they use.
@@ -79,8 +80,43 @@ pub fn open_to_owner(path: &Path, is_folder: bool) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(mode))
 }
 
-pub fn shell(line: &str) -> Launch {
-    Launch { program: SHELL.into(), args: vec!["-c".into(), line.into()], env: Vec::new() }
+pub fn is_program(about: &Metadata) -> bool {
+    about.mode() & 0o100 != 0
+}
+
+pub fn make_program(path: &Path) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(0o755))
+}
+
+/// Anybody may keep a group of theirs, but only an administrator another owner.
+pub fn keep_owner(file: &File, like: &Metadata) {
+    fchown(file, None, Some(like.gid())).and_then(|()| fchown(file, Some(like.uid()), None)).ok();
+}
+
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
+    File::open(folder)?.sync_all()
+}
+
+/// A time of the file that a move keeps, and that no archive or checkout can set.
+pub fn stamp(about: &Metadata) -> Option<String> {
+    Some(format!("{:?}", (about.ctime(), about.ctime_nsec())))
+}
+
+/// Becomes that program, which inherits the children. Returns only if it cannot.
+pub fn replace_process(command: &mut Command) {
+    let _ = command.exec();
+}
+
+pub fn wait_for_children() {
+    while wait(WaitOptions::empty()).is_ok() {}
+}
+
+/// The program that runs a command line, and its flag for one.
+pub const SHELL_LINE: [&str; 2] = [SHELL, "-c"];
+
+/// Gives a program's arguments, of which one may be a line for the shell.
+pub fn add_arguments(command: &mut Command, arguments: &[impl AsRef<OsStr>]) {
+    command.args(arguments);
 }
 
 /// Makes `path` a command that runs `words`, followed by its own arguments.
@@ -88,4 +124,12 @@ pub fn write_alias(path: &Path, words: &[&str]) -> io::Result<()> {
     let words = shlex::try_join(words.iter().copied()).map_err(io::Error::other)?;
     fs::write(path, format!("#!{SHELL}\nexec {words} \"$@\"\n"))?;
     fs::set_permissions(path, Permissions::from_mode(0o700))
+}
+
+/// Whether the library of Unicode's locales is there. Only Linux may lack it.
+pub fn has_icu() -> bool {
+    let multiarch = format!("/usr/lib/{}-linux-gnu", std::env::consts::ARCH);
+    let folders = [&multiarch, "/usr/lib64", "/usr/lib"];
+    let mut files = folders.iter().flat_map(|folder| fs::read_dir(folder).into_iter().flatten().flatten());
+    !cfg!(target_os = "linux") || files.any(|file| file.file_name().to_string_lossy().starts_with("libicuuc.so"))
 }
