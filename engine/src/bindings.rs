@@ -1,7 +1,6 @@
 //! Which variable each name in a file means.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use refactor_languages::tree::{Access, FILE_SCOPE, Import, Kind, NodeId, Role, ScopeId, Tree};
 
 use crate::file::File;
@@ -31,7 +30,7 @@ struct Variable {
 impl Bindings {
     pub fn of(tree: &Tree, text: &str) -> Self {
         let name = |id: NodeId| &text[tree.nodes[id].span.clone()];
-        let names = vec![HashMap::new(); tree.scopes.len()];
+        let names = vec![HashMap::default(); tree.scopes.len()];
         let mut this = Self { names, variables: Vec::new(), resolved: vec![None; tree.nodes.len()] };
         for (id, node) in tree.nodes.iter().enumerate().filter(|(_, node)| node.scope != FILE_SCOPE) {
             match node.kind {

@@ -1,9 +1,9 @@
 //! One parsed source file.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use refactor_languages::syntax::Syntax;
 use refactor_languages::tree::{Kind, NodeId, Role, Tree};
 use refactor_languages::{Language, language_of};
@@ -56,10 +56,13 @@ impl File {
             let reason = format!("the code is nested deeper than the limit of {DEEPEST} levels");
             return Err(Remark { reason, ..broken(offset, "") });
         }
-        let mut identifiers: HashMap<String, Vec<NodeId>> = HashMap::new();
+        let mut identifiers: HashMap<String, Vec<NodeId>> = HashMap::default();
         for (id, node) in tree.nodes.iter().enumerate().filter(|(_, it)| matches!(it.kind, Kind::Name(_) | Kind::Label))
         {
-            identifiers.entry(text[node.span.clone()].to_owned()).or_default().push(id);
+            match identifiers.get_mut(&text[node.span.clone()]) {
+                Some(nodes) => nodes.push(id),
+                None => drop(identifiers.insert(text[node.span.clone()].into(), vec![id])),
+            }
         }
         let (bindings, lines) = (Bindings::of(&tree, text), line_starts(text));
         Ok(Self {

@@ -202,7 +202,8 @@ impl<'p> Trail<'p> {
         }
         // So may a module's, from another file.
         let is_replaced = || {
-            let mut named = self.project.mentioning(binding.name()).into_iter().flat_map(|it| it.named(binding.name()));
+            let mut named =
+                self.project.mentioning_once(binding.name()).into_iter().flat_map(|it| it.named(binding.name()));
             named.any(|it| {
                 it.kind() == Kind::Label
                     && it.expression().role() == Role::Target

@@ -1,9 +1,10 @@
 //! The facts about every function of a code base, in time that grows with its size and memory that does not.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use refactor_languages::is_test;
 use refactor_languages::tree::Kind;
@@ -70,6 +71,7 @@ pub fn scan(root: &Path, named: &str, progress: &(dyn Fn(usize, usize) + Sync)) 
         scan.add(&Project::of(root, part), &wanted, &|| progress(done.fetch_add(1, Relaxed) + 1, total));
     }
     mark_tested(root, &tests, &mut scan.functions);
+    scan.functions.sort_by(|a, b| a.path.cmp(&b.path));
     scan.unread.sort();
     scan.skipped.sort();
     Ok(scan)
@@ -103,12 +105,14 @@ impl Scan {
             }
         }
         self.files += files.len();
-        // Few shares, since each learns anew what the functions that it calls do.
-        let shares = files.par_chunks(files.len().div_ceil(rayon::current_num_threads()).max(1));
-        self.functions.par_extend(shares.flat_map_iter(|files| {
+        // One share a thread, since each learns anew what the functions that it calls do.
+        let next = AtomicUsize::new(0);
+        let shares = rayon::broadcast(|_| {
             let mut blockers = Blockers::new(project);
-            files.iter().flat_map(move |file| functions_of(file, &mut blockers))
-        }));
+            let taken = std::iter::from_fn(|| files.get(next.fetch_add(1, Relaxed)));
+            taken.flat_map(|file| functions_of(file, &mut blockers)).collect::<Vec<_>>()
+        });
+        self.functions.extend(shares.into_iter().flatten());
     }
 }
 
@@ -134,7 +138,7 @@ fn functions_of<'p>(file: &'p File, blockers: &mut Blockers<'p>) -> Vec<Scanned>
 
 /// Each test file is read once, and meets only the functions of the modules that it mentions.
 fn mark_tested(root: &Path, tests: &[String], functions: &mut [Scanned]) {
-    let mut sought: HashMap<u64, HashMap<Mention, AtomicBool>> = HashMap::new();
+    let mut sought: HashMap<u64, HashMap<Mention, AtomicBool>> = HashMap::default();
     let module = |function: &Scanned| function.mention.first().copied().unwrap_or_default();
     for function in functions.iter() {
         sought.entry(module(function)).or_default().entry(function.mention.clone()).or_default();

@@ -3,8 +3,11 @@
 use crate::source::line_starts;
 
 const FOLDERS: &str = "vendor vendors vendored _vendor third_party third-party thirdparty dist jspm_packages";
-/// Libraries that are usually copied in, by the first word of their files' names.
-const LIBRARIES: &str = "backbone bootstrap jquery knockout lodash modernizr moment underscore";
+/// Libraries that are usually copied in, by the first word of a file's name that also has a version.
+const LIBRARIES: &str = "angular backbone bootstrap jquery knockout lodash modernizr moment underscore";
+/// And by the whole name of a script, where that is unlikely to be the project's own.
+const SCRIPTS: &str = "angular jquery jquery-ui jquery.unobtrusive-ajax jquery.validate \
+    jquery.validate.unobtrusive MicrosoftAjax MicrosoftMvcAjax MicrosoftMvcValidation";
 
 /// People's lines are far shorter on average.
 const MINIFIED_LINE: usize = 250;
@@ -16,8 +19,12 @@ pub fn is_vendored(path: &str, named: &str) -> bool {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     let words: Vec<&str> = name.split(['.', '-']).collect();
     let is_copy = is_in(LIBRARIES, words[0]) && words[1..].iter().any(|it| it.parse::<u32>().is_ok());
-    let is_built = words.len() > 2 && is_in("min bundle d designer", words[words.len() - 2]);
-    is_copy || is_built || name == "jquery.js" || folders.split('/').any(|it| is_in(FOLDERS, it))
+    let script = name.strip_suffix(".js").map(|stem| stem.trim_end_matches(".debug"));
+    let is_built = words.len() > 2 && is_in("min pack bundle vsdoc d designer", words[words.len() - 2]);
+    is_copy
+        || is_built
+        || script.is_some_and(|it| is_in(SCRIPTS, it))
+        || folders.split('/').any(|it| is_in(FOLDERS, it))
 }
 
 pub fn is_minified(text: &str) -> bool {

@@ -1,8 +1,10 @@
 //! What the engine asks of a language: its tree, its modules, its well-known names and its spelling.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use encoding_rs::Encoding;
+use foldhash::{HashMap, HashSet};
 use refactor_schemas::advice::Subject;
 use refactor_schemas::code::BlockerKind;
 
@@ -76,9 +78,18 @@ pub trait Syntax: Sync {
     fn companion(&self, path: &str) -> Option<Companion>;
 }
 
-pub(crate) fn is_listed(table: &str, name: &str) -> bool {
-    let matches = |entry: &str| entry.strip_suffix('*').map_or(entry == name, |start| name.starts_with(start));
-    table.split_ascii_whitespace().any(matches)
+pub(crate) fn is_listed(table: &'static str, name: &str) -> bool {
+    type Entries = (HashSet<&'static str>, Vec<&'static str>);
+    thread_local! {
+        /// By the address of a table, its whole names and its beginnings. Every name of a file meets a dozen tables.
+        static SPLIT: RefCell<HashMap<*const str, Entries>> = RefCell::default();
+    }
+    let entries = || table.split_ascii_whitespace();
+    let split = || (entries().collect(), entries().filter_map(|entry| entry.strip_suffix('*')).collect());
+    SPLIT.with_borrow_mut(|tables| {
+        let (names, starts) = tables.entry(table).or_insert_with(split);
+        names.contains(name) || starts.iter().any(|start| name.starts_with(start))
+    })
 }
 
 pub(crate) fn parse_with(grammar: &tree_sitter::Language, text: &str) -> tree_sitter::Tree {

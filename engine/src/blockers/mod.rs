@@ -2,8 +2,9 @@
 
 mod declared;
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
 
+use foldhash::{HashMap, HashSet};
 use refactor_languages::seam::Obstacle;
 use refactor_languages::syntax::{Found, Table};
 use refactor_languages::tree::{Kind, Manner, Passing, Role};
@@ -41,7 +42,7 @@ struct Direct<'p> {
 
 impl<'p> Blockers<'p> {
     pub fn new(project: &'p Project) -> Self {
-        Self { project, known: HashMap::new(), loading: HashMap::new() }
+        Self { project, known: HashMap::default(), loading: HashMap::default() }
     }
 
     /// Those of a class or function and of all that it calls, its own first.
@@ -89,7 +90,7 @@ impl<'p> Blockers<'p> {
 
     /// What importing the file does to the world, also through the project's files that it imports. Nearest first.
     pub fn at_import(&mut self, file: &'p File) -> impl Iterator<Item = Blocker> {
-        let (mut seen, mut pending) = (HashSet::from([&file.path]), VecDeque::new());
+        let (mut seen, mut pending) = (HashSet::from_iter([&file.path]), VecDeque::new());
         pending.extend((!file.syntax.is_all_in_classes()).then_some(file));
         let next_file = move || {
             let file = pending.pop_front()?;
@@ -127,7 +128,7 @@ impl<'p> Blockers<'p> {
 
     /// Nearest first.
     fn reached(&mut self, start: Node<'p>) -> Vec<(Node<'p>, BlockerKind)> {
-        let (mut seen, mut pending, mut found) = (HashSet::from([start]), VecDeque::from([start]), Vec::new());
+        let (mut seen, mut pending, mut found) = (HashSet::from_iter([start]), VecDeque::from([start]), Vec::new());
         while let Some(node) = pending.pop_front() {
             let direct = self.direct(node);
             found.extend(&direct.found);

@@ -1,5 +1,7 @@
 //! The names that mean something to C#, to .NET and to its best-known packages. They are given without namespaces.
 
+use std::sync::LazyLock;
+
 use refactor_schemas::code::BlockerKind::{Clock, Database, Environment, Files, Network, Process, Randomness};
 
 use crate::syntax::Table;
@@ -26,7 +28,8 @@ const NAMESPACES: &str = "System.Collections.Generic System.Configuration System
 pub fn unqualified(name: &str) -> &str {
     let name = name.trim_start_matches("global::");
     let rest = |namespace| name.strip_prefix(namespace)?.strip_prefix('.');
-    NAMESPACES.split_ascii_whitespace().find_map(rest).unwrap_or(name)
+    static SPLIT: LazyLock<Vec<&str>> = LazyLock::new(|| NAMESPACES.split_ascii_whitespace().collect());
+    SPLIT.iter().copied().find_map(rest).unwrap_or(name)
 }
 
 pub fn table(table: Table) -> &'static str {

@@ -92,11 +92,14 @@ impl Lowering<'_> {
 
     /// The named children and the operators. Comments are set aside.
     fn children<'t>(&mut self, raw: Raw<'t>) -> Vec<Child<'t>> {
+        if raw.child_count() == 0 {
+            return Vec::new();
+        }
         let (mut cursor, mut children) = (raw.walk(), Vec::new());
         let mut more = cursor.goto_first_child();
         while more {
             let (field, child) = (cursor.field_name().unwrap_or_default(), cursor.node());
-            if child.kind() == "comment" {
+            if child.is_extra() && child.kind() == "comment" {
                 self.tree.comments.push(child.byte_range());
             } else if child.is_named() && !child.is_extra() || field.starts_with("operator") {
                 children.push((field, child));
@@ -281,7 +284,8 @@ impl Lowering<'_> {
     }
 
     fn plain<'t>(&mut self, item: Item<'t>, children: &[Child<'t>]) -> Vec<Item<'t>> {
-        let in_pattern = item.mode == Mode::Pattern || item.raw.kind() == "case_pattern";
+        let raw_kind = item.raw.kind();
+        let in_pattern = item.mode == Mode::Pattern || raw_kind == "case_pattern";
         let kind = match self.kind_of(item.raw) {
             kind @ (Kind::Number | Kind::Text) => kind,
             _ if in_pattern => Kind::Pattern,
@@ -294,7 +298,7 @@ impl Lowering<'_> {
         }
         let store = Mode::Store(item.scope);
         let part = |(index, &(field, raw)): (usize, &Child<'t>)| {
-            let (role, mode) = match (item.raw.kind(), field) {
+            let (role, mode) = match (raw_kind, field) {
                 ("class_pattern", _) if index == 0 => (Role::Object, Mode::Load),
                 ("keyword_pattern", _) if index == 0 => (Role::Name, Mode::Label),
                 _ if in_pattern => (Role::Part, Mode::Pattern),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::tables::STANDARD_MODULES;
-use crate::syntax::Found;
+use crate::syntax::{Found, is_listed};
 
 pub fn find(importer: &str, module: &str, paths: &BTreeSet<String>) -> Found {
     let dotted = module.trim_start_matches('.');
@@ -13,7 +13,7 @@ pub fn find(importer: &str, module: &str, paths: &BTreeSet<String>) -> Found {
         return base.and_then(|base| at(&join(base, &tail), paths)).map_or(Found::Unclear, Found::Path);
     }
     let top = dotted.split('.').next().unwrap_or_default();
-    let is_standard = STANDARD_MODULES.split_ascii_whitespace().any(|name| name == top);
+    let is_standard = is_listed(STANDARD_MODULES, top);
     let is_root = |folder: &&str| folder.is_empty() || !paths.contains(&join(folder, "__init__.py"));
     let beside = folders_above(importer).take(1).filter(|_| !is_standard);
     let roots = folders_above(importer).filter(is_root).chain(["src"]).chain(beside);

@@ -5,14 +5,16 @@ use tree_sitter::Node;
 use crate::syntax::SyntaxError;
 
 pub fn check(root: Node, text: &str) -> Result<(), SyntaxError> {
-    let mut cursor = root.walk();
-    let mut pending = vec![root];
+    let (mut cursor, mut pending, mut children) = (root.walk(), vec![root], Vec::new());
     while let Some(node) = pending.pop() {
-        let children: Vec<Node> = node.children(&mut cursor).filter(|c| c.is_error() || !c.is_extra()).collect();
+        children.clear();
+        if node.child_count() > 0 {
+            children.extend(node.children(&mut cursor).filter(|c| c.is_error() || !c.is_extra()));
+        }
         if let Some((offset, reason)) = fault(node, &children, text) {
             return Err(SyntaxError { offset, reason });
         }
-        pending.extend(children.into_iter().rev());
+        pending.extend(children.iter().rev());
     }
     if root.has_error() {
         return Err(SyntaxError { offset: innermost_error(root), reason: "invalid syntax" });

@@ -1,10 +1,14 @@
 //! The user's files, read and parsed when first needed, and never written.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+mod mentions;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::{fs, io};
 
+use foldhash::HashMap;
+use mentions::{Mentions, Words};
 use rayon::prelude::*;
 use refactor_languages::syntax::{Companion, Found, Syntax, Table};
 use refactor_languages::{LANGUAGES, Language, language_of};
@@ -14,16 +18,15 @@ use refactor_schemas::{Digest, Exit, Failure};
 use crate::file::File;
 use crate::listing;
 use crate::node::Node;
-use crate::source::{Source, has_word, word_hashes};
+use crate::source::Source;
 use crate::vendored::is_vendored;
 
 pub struct Project {
     root: PathBuf,
     listing: OnceLock<Listing>,
     /// By importing file and module.
-    modules: Arc<Mutex<HashMap<(String, String), Found>>>,
-    /// By phrase, the paths of the files that have it.
-    mentions: Mutex<HashMap<String, Vec<String>>>,
+    modules: Arc<Mutex<HashMap<String, HashMap<String, Found>>>>,
+    mentions: Mentions,
 }
 
 #[derive(Clone, Default)]
@@ -45,24 +48,12 @@ impl Listing {
 struct Slot {
     source: OnceLock<io::Result<Arc<Source>>>,
     file: OnceLock<Result<File, Remark>>,
-    /// The hash of each word of the text.
-    words: OnceLock<HashSet<u64>>,
-    /// The answers so far for phrases whose words are all there.
-    phrases: Mutex<HashMap<String, bool>>,
-}
-
-impl Slot {
-    fn has(&self, text: &str, phrase: &str) -> bool {
-        let words = self.words.get_or_init(|| word_hashes(text).collect());
-        let search = || has_word(text, phrase);
-        word_hashes(phrase).all(|hash| words.contains(&hash))
-            && *self.phrases.lock().unwrap_or_else(PoisonError::into_inner).entry(phrase.into()).or_insert_with(search)
-    }
+    words: Words,
 }
 
 impl Project {
     pub fn open(root: &Path) -> Self {
-        Self { root: root.to_owned(), listing: OnceLock::new(), modules: Arc::default(), mentions: Mutex::default() }
+        Self { root: root.to_owned(), listing: OnceLock::new(), modules: Arc::default(), mentions: Mentions::default() }
     }
 
     /// A project that has only these source files.
@@ -101,7 +92,11 @@ impl Project {
 
     pub fn file(&self, path: &str) -> Result<&File, Remark> {
         let remark = |reason: String| Remark { path: path.into(), line: 1, reason };
-        let (listing, source) = (self.listing(), self.declared_by(path));
+        let listing = self.listing();
+        if let Some(Ok(file)) = listing.sources.get(path).and_then(|slot| slot.file.get()) {
+            return Ok(file);
+        }
+        let source = self.declared_by(path);
         let slot = if source.is_some() { listing.companions.get(path) } else { listing.sources.get(path) };
         let (Some(slot), Some(language)) = (slot, language_of(source.unwrap_or(path))) else {
             return Err(remark("this is not one of the project's source files".into()));
@@ -123,81 +118,6 @@ impl Project {
         let start = format!("{stem}.");
         let beside = self.paths().range(start.clone()..).next().filter(|it| it.starts_with(&start))?;
         language_of(beside)?.syntax().lists(Table::DeclarationFiles, extension).then_some(beside.as_str())
-    }
-
-    /// The paths of the files that have one of the words, or may have it.
-    ///
-    /// Scripts are left out: they share many words with the code that serves them, and no names.
-    fn paths_mentioning(&self, words: &[&str]) -> Vec<&str> {
-        self.paths_among(words, false)
-    }
-
-    fn paths_among(&self, words: &[&str], are_scripts: bool) -> Vec<&str> {
-        let is_script = |path: &str| language_of(path).is_some_and(|it| it.syntax().lexical().is_some());
-        let mentions = |(path, slot): &(&String, &Arc<Slot>)| {
-            self.source(path, slot)
-                .as_ref()
-                .map_or(true, |source| words.iter().any(|word| slot.has(&source.text, word)))
-        };
-        let users = self
-            .listing()
-            .sources
-            .par_iter()
-            .filter(|(path, _)| is_script(path) == are_scripts && !is_test_support(path));
-        users.filter(mentions).map(|(path, _)| path.as_str()).collect()
-    }
-
-    /// No other files are parsed.
-    fn parse_mentioning(&self, word: &str) -> Vec<Result<&File, Remark>> {
-        self.paths_mentioning(&[word]).par_iter().map(|path| self.file(path)).collect()
-    }
-
-    /// The files that have one of the words and parse. They are parsed a few at a time, for a search that may end early.
-    pub(crate) fn mentioning_any(&self, words: &[String]) -> impl Iterator<Item = &File> + use<'_> {
-        let paths = self.paths_mentioning(&words.iter().map(String::as_str).collect::<Vec<_>>());
-        let batches: Vec<Vec<&str>> = paths.chunks(4 * rayon::current_num_threads()).map(<[_]>::to_vec).collect();
-        batches
-            .into_iter()
-            .flat_map(|paths| paths.par_iter().filter_map(|path| self.file(path).ok()).collect::<Vec<_>>())
-    }
-
-    /// The files that have the word, with their text. None of them is parsed.
-    pub(crate) fn texts_mentioning(&self, word: &str) -> Vec<(&str, &str)> {
-        self.paths_mentioning(&[word]).into_iter().filter_map(|path| Some((path, self.text_of(path)?))).collect()
-    }
-
-    /// The files that have the word and parse.
-    pub fn mentioning(&self, word: &str) -> Vec<&File> {
-        self.parse_mentioning(word).into_iter().flatten().collect()
-    }
-
-    /// The same, for a phrase that is asked for again and again.
-    pub(crate) fn mentioning_once(&self, phrase: &str) -> Vec<&File> {
-        let known = || self.mentions.lock().unwrap_or_else(PoisonError::into_inner);
-        let paths = known().get(phrase).cloned();
-        let paths = paths.unwrap_or_else(|| self.paths_mentioning(&[phrase]).into_iter().map(Into::into).collect());
-        known().entry(phrase.into()).or_insert_with(|| paths.clone());
-        paths.iter().filter_map(|path| self.file(path).ok()).collect()
-    }
-
-    /// The files that have the word, provided that all of them parse.
-    pub(crate) fn all_mentioning(&self, word: &str) -> Result<Vec<&File>, Remark> {
-        self.parse_mentioning(word).into_iter().map(|file| file.map_err(|it| unreadable(word, it))).collect()
-    }
-
-    /// The same among the files of lexical languages.
-    pub(crate) fn scripts_mentioning(&self, word: &str) -> Result<Vec<&File>, Remark> {
-        let files: Vec<_> = self.paths_among(&[word], true).par_iter().map(|path| self.file(path)).collect();
-        files.into_iter().map(|file| file.map_err(|it| unreadable(word, it))).collect()
-    }
-
-    /// The test files that have the word, with their text.
-    pub(crate) fn tests_mentioning(&self, word: &str) -> Vec<(&str, &str)> {
-        let tests =
-            self.listing().sources.iter().filter(|(path, _)| language_of(path).is_some_and(|it| it.is_test(path)));
-        let read = tests
-            .filter_map(|(path, slot)| Some((path.as_str(), self.source(path, slot).as_ref().ok()?.text.as_str())));
-        read.filter(|(_, text)| has_word(text, word)).collect()
     }
 
     /// Files that are not source, with their text.
@@ -225,9 +145,13 @@ impl Project {
 
     pub(crate) fn find_module(&self, importer: &File, module: &str) -> Found {
         let paths = self.paths();
-        let mut modules = self.modules.lock().unwrap_or_else(PoisonError::into_inner);
-        let find = || importer.syntax.find_module(&importer.path, module, paths);
-        modules.entry((importer.path.clone(), module.into())).or_insert_with(find).clone()
+        let modules = || self.modules.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = modules().get(&importer.path).and_then(|found| found.get(module)).cloned();
+        known.unwrap_or_else(|| {
+            let found = importer.syntax.find_module(&importer.path, module, paths);
+            modules().entry(importer.path.clone()).or_default().insert(module.into(), found.clone());
+            found
+        })
     }
 
     /// A copy in which some files have other contents, parsed.
@@ -243,7 +167,7 @@ impl Project {
             root: self.root.clone(),
             listing: listing.into(),
             modules: self.modules.clone(),
-            mentions: Mutex::default(),
+            mentions: Mentions::default(),
         };
         paths.par_iter().for_each(|path| drop(copy.file(path)));
         copy
@@ -282,10 +206,6 @@ impl Project {
 pub(crate) fn no_sources(folder: &str) -> Failure {
     let folder = if folder.is_empty() { "The project" } else { folder };
     bad_input(format!("{folder} has no source files in a supported language, tests aside."), supported())
-}
-
-fn unreadable(word: &str, remark: Remark) -> Remark {
-    Remark { reason: format!("`{word}` may be used here, but {}", remark.reason), ..remark }
 }
 
 /// The helpers beside written tests know no name of the project but those that the tests hand them.
