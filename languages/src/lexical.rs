@@ -43,6 +43,11 @@ pub enum Piece<'a> {
         name: &'a str,
         r#type: Option<&'a str>,
     },
+    /// What follows the parameter list in a typed file.
+    Result {
+        r#type: Option<&'a str>,
+        is_async: bool,
+    },
     /// The parameter that says that a function is given a current object. Empty where none is declared.
     Receiver,
     Optional(&'a str),

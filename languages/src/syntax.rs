@@ -343,4 +343,6 @@ pub enum Table {
     Prototype,
     /// Words that show a framework which reads the names of parameters.
     ReadsParameterNames,
+    /// The members of a function that call it with a given current object.
+    CallsIndirectly,
 }

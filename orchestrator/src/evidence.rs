@@ -78,6 +78,7 @@ pub fn of_judgement(judgement: &Judgement, has_tests: bool, most: usize) -> Vec<
     };
     let reached = count(judgement.reached.len(), "changed statement");
     let inputs = match judgement.inputs as usize {
+        0 if judgement.verdict == Verdict::Same => "No statement changed".into(),
         0 => "No fresh input could be compared".into(),
         inputs => format!("{} ran {reached} and saw no difference", count(inputs, "fresh input")),
     };

@@ -6,6 +6,7 @@ use refactor_languages::tree::{Kind, Manner, Passing, Role, Takes};
 use refactor_schemas::code::Remark;
 
 use super::is_static;
+use super::reach::{nothing_dispatches, owner_of, stays_inside};
 use crate::batch::Plan;
 use crate::inject::dependency_at;
 use crate::node::Node;
@@ -123,6 +124,16 @@ fn takes_another_parameter<'p>(project: &'p Project, function: Node<'p>) -> Resu
     if is_passed || is_hook || is_option || foreign.is_some() || function.is(Manner::Property) {
         return Err(function.remark(format!("`{}` is called by something that decides its arguments", called.name())));
     }
+    if is_member {
+        nothing_dispatches(project, called.name())?;
+        stays_inside(project, owner_of(project, called).as_slice(), called.name())?;
+        let holder = called.outermost_holder().parent().child(Role::Target).and_then(Node::binding);
+        if let Some(passed) = holder.and_then(|it| it.mentions().find(|it| it.role() == Role::Argument)) {
+            return Err(
+                passed.remark(format!("this hands `{}` to something that decides its arguments", called.name()))
+            );
+        }
+    }
     let mut names = vec![called.name()];
     for importer in project.scripts_mentioning(file.syntax.module_name(&file.path))? {
         let own = importer
@@ -159,7 +170,9 @@ fn takes_another_parameter<'p>(project: &'p Project, function: Node<'p>) -> Resu
 fn leaves_room(name: Node, count: usize) -> bool {
     let (whole, around) = (name.expression(), name.expression().parent());
     if let Some(call) = whole.call() {
-        return call.positional().count() <= count && call.positional().all(|it| it.kind() != Kind::Spread);
+        // As a tag, it gets an argument for each gap in the text.
+        let is_tag = !call.is(Manner::Builds) && !call.text().ends_with(')');
+        return !is_tag && call.positional().count() <= count && call.positional().all(|it| it.kind() != Kind::Spread);
     }
     let store =
         whole.ancestors().find(|it| !matches!(it.kind(), Kind::Map | Kind::Pair)).and_then(|it| it.child(Role::Target));
@@ -177,6 +190,7 @@ fn leaves_room(name: Node, count: usize) -> bool {
         matches!(whole.role(), Role::Target | Role::Name | Role::Key) && around.kind() != Kind::Index && !is_overload;
     let is_holder = whole.role() == Role::Object
         && around.kind() == Kind::Member
-        && !["call", "apply", "bind", "length"].contains(&around.name());
+        && !around.is_in(Table::CallsIndirectly)
+        && !around.is_in(Table::LengthMembers);
     is_exported || is_type || is_defined || is_holder || matches!(around.kind(), Kind::Compare | Kind::Import)
 }

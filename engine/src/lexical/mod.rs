@@ -3,6 +3,7 @@
 mod constant;
 mod extract;
 mod inject;
+mod reach;
 mod rename;
 mod wrap;
 

@@ -19,7 +19,7 @@ use crate::file::File;
 use crate::listing;
 use crate::node::Node;
 use crate::source::Source;
-use crate::vendored::is_vendored;
+use crate::vendored::{is_minified, is_vendored};
 
 pub struct Project {
     root: PathBuf,
@@ -118,6 +118,19 @@ impl Project {
         let start = format!("{stem}.");
         let beside = self.paths().range(start.clone()..).next().filter(|it| it.starts_with(&start))?;
         language_of(beside)?.syntax().lists(Table::DeclarationFiles, extension).then_some(beside.as_str())
+    }
+
+    /// The files of lexical languages that parse, without tests and what is vendored.
+    pub(crate) fn own_scripts(&self) -> impl Iterator<Item = &File> {
+        let is_own = |path: &&String| {
+            let is_script = language_of(path).is_some_and(|it| it.syntax().lexical().is_some() && !it.is_test(path));
+            is_script
+                && !is_test_support(path)
+                && !is_vendored(path, "")
+                && !self.text_of(path).is_some_and(is_minified)
+        };
+        let parsed = self.paths().par_iter().filter(is_own).filter_map(|path| self.file(path).ok());
+        parsed.collect::<Vec<_>>().into_iter()
     }
 
     /// Files that are not source, with their text.

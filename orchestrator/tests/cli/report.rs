@@ -1,5 +1,3 @@
-use std::fs;
-
 use serde_json::{Value, json};
 
 use crate::support::{Project, SETTINGS};
@@ -77,7 +75,7 @@ fn chromium_shows_the_page_light_and_dark_and_its_text_stays_text() {
     let project = finished();
     project.run("report --html report.html", 0);
     project.write("inspector.html", INSPECTOR);
-    let is_root = std::os::unix::fs::MetadataExt::uid(&fs::metadata(project.path("")).unwrap()) == 0;
+    let is_root = rustix::process::geteuid().is_root();
     for (scheme, is_dark) in [(1, false), (0, true)] {
         let flags = format!(
             "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync \

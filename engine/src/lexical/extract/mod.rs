@@ -51,6 +51,7 @@ pub fn extract<'p>(
     {
         return Err(taken.remark(format!("`{name}` is already the name of a member")));
     }
+    planned.is_never_borrowed(project)?;
     planned.plan(name)
 }
 
@@ -103,6 +104,16 @@ impl<'p, 'r> Move<'p, 'r> {
         if let Some(result) = variables.results.first().filter(|_| way != Way::Onward) {
             return Err(first.remark(format!("these lines may jump away, and also set `{}` for later", result.name())));
         }
-        Ok(Self { region, anchor, uses_object, waits, way, variables })
+        let planned = Self { region, anchor, uses_object, waits, way, variables };
+        planned.keeps_types().map(|()| planned)
+    }
+
+    /// An object that borrows the method would lack the new one.
+    fn is_never_borrowed(&self, project: &Project) -> Result<(), Remark> {
+        let name = self.anchor.name();
+        let files = if self.anchor.class().is_some() { project.scripts_mentioning(name)? } else { Vec::new() };
+        let mut uses = files.into_iter().flat_map(|file| file.named(name)).map(Node::expression);
+        let borrowed = uses.find(|it| it.child(Role::Object).is_some_and(|it| it.is_in(Table::Prototype)));
+        borrowed.map_or(Ok(()), |it| Err(it.remark(format!("`{name}` may run on an object of another class"))))
     }
 }

@@ -49,7 +49,7 @@ impl<'p> Variables<'p> {
         let is_result =
             is_written && (is_last_declaration || !end && (is_carried || is_aliased || usage.outside().any(is_later)));
         let is_input = usage.flows_in() || is_result && !usage.is_set_before(None);
-        let is_parameter = is_input && declaration.is_none_or(|it| it.is(Manner::Hoisted));
+        let is_parameter = is_input && !usage.is_still_unset() && declaration.is_none_or(|it| it.is(Manner::Hoisted));
         self.parameters.extend(is_parameter.then_some(binding));
         self.results.extend(is_result.then_some(binding));
         self.doubled.extend((!is_parameter && declaration.is_none()).then_some(binding));
@@ -85,9 +85,12 @@ impl<'p> Usage<'p, '_> {
         self.inside().find(|it| is_declaration(*it))
     }
 
+    /// By a function, or by a class, whose fields get their values each time that it builds an object.
     fn is_captured(&self, mention: Node) -> bool {
-        mention.function() != Some(self.region.owner)
-            && mention.function().is_some_and(|it| self.region.owner.contains(it))
+        let is_inner = |it: Node| it != self.region.owner && self.region.owner.contains(it);
+        let is_in_class =
+            mention.role() != Role::Name && mention.ancestors().any(|it| it.kind() == Kind::Class && is_inner(it));
+        is_in_class || mention.function().is_some_and(is_inner)
     }
 
     /// Whether the lines may run again while the same variable lasts.
@@ -98,6 +101,18 @@ impl<'p> Usage<'p, '_> {
         around.any(|it| {
             it.role() == Role::Body && matches!(it.parent().kind(), Kind::ForEach | Kind::While) && !is_fresh(it)
         })
+    }
+
+    /// A compiler that checks types lets no such variable be passed.
+    fn is_still_unset(&self) -> bool {
+        let (first, start) = (self.binding.first(), self.region.first().id);
+        let is_bare =
+            first.role() == Role::Target && first.parent().kind() == Kind::Assign && first.assigned().is_none();
+        first.file.tree.dialect.is_typed
+            && is_bare
+            && self.binding.owner() == self.region.owner
+            && !self.is_in_loop()
+            && self.binding.writes().all(|it| it == first || it.id >= start)
     }
 
     fn flows_in(&self) -> bool {

@@ -22,7 +22,11 @@ pub enum Way<'p> {
 impl<'p> Way<'p> {
     pub fn of(region: &Region<'p>) -> Result<Self, Remark> {
         let jumps: Vec<Node> = region.jumps().collect();
-        let Some(&jump) = jumps.first() else { return Ok(Self::Onward) };
+        let Some(&jump) = jumps.first() else {
+            // The compiler would not know that the call never comes back.
+            let is_end = region.owner.child(Role::Annotation).is_some() && leaves(region.last()) && !region.yields();
+            return Ok(if is_end { Self::Returns } else { Self::Onward });
+        };
         if jumps.iter().any(|it| it.kind() != jump.kind()) {
             return Err(jump.remark("these lines are left in several ways, which one result cannot tell apart"));
         }
@@ -68,6 +72,18 @@ pub fn waits(region: &Region) -> Result<bool, Remark> {
         Some(first) if all.iter().all(is_optional) => {
             Err(first.remark("these lines wait only at times, and a call of them would always wait"))
         }
-        first => Ok(first.is_some()),
+        first => match all.last().and_then(|last| store_after(region, *last)) {
+            Some(store) => {
+                Err(store.remark("other code could run between this and the next line, and see it half done"))
+            }
+            None => Ok(first.is_some()),
+        },
     }
+}
+
+/// A change to a member after the last wait, where the function goes on. Coming back from a call is one more wait.
+fn store_after<'p>(region: &Region<'p>, wait: Node<'p>) -> Option<Node<'p>> {
+    let ends = leaves(region.last()) || region.last().next_sibling().is_none() && region.last().parent().is_body();
+    let is_store = |it: &Node| it.role() == Role::Target && matches!(it.kind(), Kind::Member | Kind::Index);
+    region.nodes().filter(|it| !ends && is_store(it)).find(|it| it.parent().span().end >= wait.span().end)
 }

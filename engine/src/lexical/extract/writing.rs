@@ -146,18 +146,45 @@ impl Move<'_, '_> {
             is_async: self.waits,
             yields: self.region.yields(),
         };
-        format!("{indent}{}({}){}", file.piece(head), parameters.join(", "), file.braced(indent, &body, ending))
+        let (result, body) = (self.result_type(), file.braced(indent, &body, ending));
+        format!("{indent}{}({}){result}{body}", file.piece(head), parameters.join(", "))
+    }
+
+    /// What the function declares, since the compiler may infer a wider type from what the lines return.
+    fn result_type(&self) -> String {
+        let owner = self.region.owner;
+        let hands_back = matches!(self.way, Way::Returns | Way::Value) && !self.region.yields();
+        let Some(declared) = owner.child(Role::Annotation).filter(|_| hands_back) else { return String::new() };
+        let fits = self.way == Way::Returns && self.waits == owner.is(Manner::Async) && self.is_known(declared);
+        owner.file.piece(Piece::Result { r#type: fits.then(|| declared.text()), is_async: self.waits })
+    }
+
+    /// An inner function takes the types of its parameters from the value that it is handed to.
+    pub(super) fn keeps_types(&self) -> Result<(), Remark> {
+        let is_untyped = |it: &Node| it.passing().is_some() && it.child(Role::Annotation).is_none();
+        let leans = self.region.nodes().any(|it| is_untyped(&it)) && self.anchor.file.tree.dialect.is_typed;
+        let Some(unknown) = self.variables.parameters.iter().find(|it| leans && self.type_of(**it).is_none()) else {
+            return Ok(());
+        };
+        Err(unknown
+            .first()
+            .remark(format!("declare the type of `{}`, since an inner function may rest on it", unknown.name())))
+    }
+
+    /// Whether the type means the same beside the new function.
+    fn is_known(&self, r#type: Node) -> bool {
+        let home = self.anchor.class().unwrap_or(self.anchor);
+        r#type.descendants().all(|it| {
+            it.binding().is_none_or(|own| home.sees(it.text()).is_some_and(|it| it.first().id == own.first().id))
+        })
     }
 
     /// As it is declared, if that means the same beside the new function, or else as its first value shows.
     fn type_of<'p>(&self, variable: Binding<'p>) -> Option<&'p str> {
-        let (name, home) = (variable.first(), self.anchor.class().unwrap_or(self.anchor));
-        let is_known = |it: Node| {
-            it.binding().is_none_or(|own| home.sees(it.text()).is_some_and(|it| it.first().id == own.first().id))
-        };
+        let name = variable.first();
         let is_optional = name.file.text()[name.span().end..].starts_with('?');
         match name.parent().child(Role::Annotation) {
-            Some(declared) => Some(declared.text()).filter(|_| declared.descendants().all(is_known) && !is_optional),
+            Some(declared) => Some(declared.text()).filter(|_| self.is_known(declared) && !is_optional),
             None => name
                 .file
                 .syntax

@@ -5,7 +5,8 @@ use refactor_languages::tree::{Kind, Manner, Role};
 use refactor_schemas::code::Remark;
 
 use super::Rename;
-use crate::meaning::{Meaning, last_words};
+use crate::lexical::reach::{class_of, definer, nothing_dispatches, stays_inside};
+use crate::meaning::last_words;
 use crate::node::Node;
 use crate::rename::{capture, strings};
 
@@ -31,20 +32,23 @@ impl<'p> Rename<'p, '_> {
         let all = members(old)?;
         let no_method =
             || at.remark(format!("`{old}` is no method of a class, and data may be printed or saved by its names"));
-        let class = all.iter().find_map(|it| self.definer(*it)).ok_or_else(no_method)?;
+        let class = all.iter().find_map(|it| definer(project, *it)).ok_or_else(no_method)?;
         let family = if class.kind() == Kind::Class { self.family(class)? } else { vec![class] };
         if let Some(base) = family.iter().flat_map(|it| project.foreign_bases(*it)).next() {
             return Err(base.remark(format!("`{}` comes from outside the project, and may call `{old}`", base.text())));
         }
-        let is_ours =
-            |object: Option<Node<'p>>| object.and_then(|it| self.class_of(it)).is_some_and(|it| family.contains(&it));
+        let is_ours = |object: Option<Node<'p>>| {
+            object.and_then(|it| class_of(project, it)).is_some_and(|it| family.contains(&it))
+        };
         for node in &all {
             let is_used = node.parent().kind() == Kind::Member && is_ours(node.parent().child(Role::Object));
-            if !is_used && self.definer(*node).is_none_or(|it| !family.contains(&it)) {
+            if !is_used && definer(project, *node).is_none_or(|it| !family.contains(&it)) {
                 return Err(node.remark(format!("this `{old}` cannot be traced to `{}`", class.name())));
             }
         }
         self.is_never_picked(class, &is_ours)?;
+        nothing_dispatches(project, old)?;
+        stays_inside(project, &family, old)?;
         all.iter().try_for_each(|node| self.plan.replace(*node, new))?;
         family.iter().for_each(|it| self.plan.announce(&it.file.path, it.name(), [old, new]));
         Ok(())
@@ -80,33 +84,6 @@ impl<'p> Rename<'p, '_> {
         Ok(family)
     }
 
-    /// The class or constructor that gets a method under this name.
-    fn definer(&self, name: Node<'p>) -> Option<Node<'p>> {
-        if name.kind() != Kind::Label {
-            return name.class().filter(|_| name.parent().kind() == Kind::Function);
-        }
-        let object = name.parent().child(Role::Object).filter(|it| it.is_in(Table::Prototype))?;
-        name.parent().assigned().filter(|it| it.kind() == Kind::Function).and(self.class_of(object))
-    }
-
-    /// For a class, its prototype, or one of its objects.
-    fn class_of(&self, object: Node<'p>) -> Option<Node<'p>> {
-        if object.kind() == Kind::Member && object.is_in(Table::Prototype) {
-            return self.class_of(object.child(Role::Object)?);
-        }
-        if object.is_identifier() && (object.is_in(Table::Receiver) || object.is_in(Table::Super)) {
-            let function = object.context()?;
-            let stored = function.parent().child(Role::Target).and_then(|it| it.child(Role::Name));
-            let own = Some(function).filter(|it| it.kind() != Kind::Lambda);
-            return function.class().or_else(|| self.definer(stored?)).or(own);
-        }
-        let declared = object.binding().and_then(|it| it.first().declared_type());
-        match self.project.value(declared.unwrap_or(object)) {
-            Meaning::Symbol(binding) => binding.definitions().next(),
-            other => other.class(),
-        }
-    }
-
     fn is_never_picked(&self, class: Node<'p>, is_ours: &dyn Fn(Option<Node<'p>>) -> bool) -> Result<(), Remark> {
         let (project, old, syntax) = (self.project, self.old, class.file.syntax);
         strings::not_beside_source(project, class.file, old)?;
@@ -122,10 +99,7 @@ impl<'p> Rename<'p, '_> {
             return Err(strings::refusal(string, old));
         }
         let picks = |it: &Node<'p>| match it.kind() {
-            Kind::Index => {
-                it.child(Role::Key).is_some_and(|key| !key.is_literal())
-                    && (it.call().is_some() || is_ours(it.child(Role::Object)))
-            }
+            Kind::Index => it.child(Role::Key).is_some_and(|key| !key.is_literal()) && is_ours(it.child(Role::Object)),
             Kind::ForEach => is_ours(it.child(Role::Value)),
             Kind::Member if it.is_in(Table::Prototype) => it.role() == Role::Argument && is_ours(Some(*it)),
             _ => it.is_identifier() && last_words(it.file, Table::ListsMembers).any(|word| word == it.text()),

@@ -29,23 +29,15 @@ pub fn is_unseen<'p>(project: &'p Project, binding: Binding<'p>) -> Result<(), R
         .map(Node::expression)
         .filter(|it| it.binding() == Some(binding) || project.meaning(*it) == Meaning::Symbol(binding))
         .collect();
-    if let Some(asked) =
-        uses.iter().find(|it| it.role() == Role::Object && it.parent().name() == "name" || is_shown(project, **it))
-    {
+    if let Some(asked) = uses.iter().find(|it| is_asked_its_name(**it) || is_shown(project, **it)) {
         return seen(asked.parent());
     }
     let builds = code.kind() == Kind::Class || uses.iter().any(|it| it.call().is_some_and(|it| it.is(Manner::Builds)));
     let escapes = uses.iter().any(|it| !it.is_write() && it.call().is_none() && it.role() != Role::Object);
     let asks_name = |member: &Node| {
         member.child(Role::Object).is_some_and(|object| {
-            let is_called = object.binding().is_some_and(|it| {
-                it.definitions().next().is_none()
-                    && it
-                        .mentions()
-                        .any(|it| it.call().is_some() || it.parent().name() == "apply" || it.parent().name() == "call")
-            });
             builds && object.is_in(Table::ClassOf)
-                || escapes && is_called
+                || escapes && object.binding().is_some_and(may_hold_a_function)
                 || object.is_in(Table::Introspection) && object.name() != "name"
                 || object.is_in(Table::PerFunction)
         })
@@ -66,6 +58,22 @@ pub fn is_unseen<'p>(project: &'p Project, binding: Binding<'p>) -> Result<(), R
     let printed =
         files.iter().filter(|_| builds).flat_map(|it| it.root().descendants()).filter(|it| is_shown(project, *it));
     { printed }.find(is_object).map_or(Ok(()), |it| seen(it.parent()))
+}
+
+fn is_asked_its_name(code: Node) -> bool {
+    let pattern = code.parent().child(Role::Target).filter(|it| code.role() == Role::Value && it.kind() == Kind::Map);
+    code.role() == Role::Object && code.parent().name() == "name"
+        || pattern.is_some_and(|it| it.descendants().any(|it| it.text() == "name"))
+}
+
+/// It is called, or else nothing shows it to be data: it is asked for no member but those of a function.
+fn may_hold_a_function(variable: Binding) -> bool {
+    let members = || variable.mentions().filter(|it| it.role() == Role::Object).map(Node::parent);
+    let is_called =
+        variable.mentions().any(|it| it.call().is_some()) || members().any(|it| it.is_in(Table::CallsIndirectly));
+    let is_data = members().any(|it| !it.is_in(Table::Introspection) && !it.is_in(Table::Prototype))
+        || variable.writes().filter_map(Node::assigned).any(|it| it.kind() == Kind::Map || it.is(Manner::Builds));
+    variable.definitions().next().is_none() && (is_called || !is_data)
 }
 
 fn is_code(node: Node) -> bool {
@@ -90,7 +98,5 @@ fn is_printed(function: Node) -> bool {
 
 /// Whether it is printed, by itself or in a collection.
 fn is_shown(project: &Project, value: Node) -> bool {
-    let outwards = |it: &Node<'_>| matches!(it.parent().kind(), Kind::List | Kind::Map | Kind::Pair);
-    let whole = std::iter::successors(Some(value), |it| outwards(it).then(|| it.parent())).last().unwrap_or(value);
-    whole.receiving_call().is_some_and(|call| project.calls(call, Table::Output))
+    value.outermost_holder().receiving_call().is_some_and(|call| project.calls(call, Table::Output))
 }

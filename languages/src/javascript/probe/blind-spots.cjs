@@ -1,6 +1,7 @@
 // What a statement does that no run here would show, or only on inputs too odd to be generated.
 "use strict";
 
+const { dottedName } = require("./names.cjs");
 const { known } = require("./scopes.cjs");
 const { ancestors, descendants, dotted, isCall, isFunction, isLoop, isTarget, lastName } = require("./syntax.cjs");
 
@@ -30,8 +31,15 @@ function spotOf(source, node) {
     const loop = ancestors(node).find((it) => isLoop(it) || isFunction(it));
     return loop && isLoop(loop) && descendants(loop).some(isFunction) ? "a variable that a loop's closures share" : "";
   }
+  if (node.operator === "in") return "a test for a member, which may be inherited or undefined";
   if (isCall(node)) {
-    const name = lastName(node.callee);
+    const [name, [first, second]] = [lastName(node.callee), node.arguments];
+    if (name === "apply" && first?.type === "ThisExpression") return "a call that hands on `this`";
+    if (/^(Map|Set)$/.test(name) || (name === "create" && first?.raw === "null"))
+      return "a table with no inherited keys";
+    if (name === "includes" && known(first) === undefined) return "a search that also finds NaN";
+    if (name === "split" && known(first) === "") return "a split that parts the halves of an emoji";
+    if (/^replace(All)?$/.test(name) && isFunction(second)) return "a replacement in which `$&` means nothing";
     if (name === "RegExp") return `the pattern ${known(node.arguments[0]) ?? "that is put together"}`;
     if (name === "sort" && !node.arguments.length) return "a sort by text";
     if (CONVERSIONS.test(dotted(node.callee)))
@@ -54,7 +62,11 @@ function blindSpots(source, statement, parts) {
   );
   const isThis = (node) => node.type === "ThisExpression" || node.name === "arguments";
   const borrows = statement.type === "ArrowFunctionExpression" && descendants(statement).some(isThis);
-  return [...new Set([...counted, ...(borrows ? ["a function that takes `this` from around it"] : [])])].sort();
+  if (borrows) counted.push("a function that takes `this` from around it");
+  const isPlain = /^Function/.test(statement.type) && statement.parent.type !== "MethodDefinition";
+  if (isPlain && /(^|\.)[A-Z][^.]*$/.test(dottedName(statement)))
+    counted.push("a constructor that can be called with and without `new`");
+  return [...new Set(counted)].sort();
 }
 
 module.exports = { blindSpots };

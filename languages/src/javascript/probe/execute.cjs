@@ -46,6 +46,7 @@ class Executor {
     this.clean();
     outside.reset();
     outside.interleaves = interleaves;
+    outside.manners = interleaves ? [] : undefined;
     outside.enterGlobals([...this.project.globals]);
     this.project.loaded.clear();
     trace.forget();

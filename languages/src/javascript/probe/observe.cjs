@@ -201,6 +201,7 @@ class Strict extends Observer {
     const changed = globals.filter(([name, text]) => text !== this.atStart?.get(name));
     this.note("the file's variables afterwards", changed.map((it) => it.join(" = ")).join(", ") || "unchanged");
     for (const [label, value] of this.exact.hidden) this.note(`hidden ${label}`, value, false);
+    this.note("hidden receivers of calls", [...new Set(outside.manners)].join("; "), false);
     const declared = this.executor.project.subject.tree.scope;
     this.note(
       "leaked",

@@ -106,11 +106,22 @@ function standIn(about) {
       if (isMethod(value)) outside.listen(`${about.path}.${String(name)}`, value);
       return Reflect.set(own, name, value);
     },
-    apply: (_, __, args) => call(args, ""),
+    apply(_, receiver, args) {
+      outside.manners?.push(mannerOf(about, receiver, args));
+      return call(args, "");
+    },
     construct: (_, args) => Object(call(args, "new ")),
   });
   standIns.set(proxy, about);
   return proxy;
+}
+
+/** What a real function could tell about a call beside its arguments. Express knows an error handler by its length. */
+function mannerOf({ path }, receiver, args) {
+  const holder = standIns.get(receiver);
+  const isNone = receiver === undefined || receiver === null || holder?.isModule || holder?.path === "window";
+  const handlers = args.filter((arg) => isMethod(arg) && arg.length === 4).map(() => ", with an error handler");
+  return `${path} on ${isNone ? "nothing" : (holder?.path ?? "an object")}${handlers.join("")}`;
 }
 
 function nextOf(script) {
@@ -145,6 +156,16 @@ const JQUERY = {
   isArray: Array.isArray,
   isFunction: (value) => typeof value === "function",
   inArray: (item, list) => list?.indexOf(item) ?? -1,
+  extend(...all) {
+    const isDeep = all[0] === true && all.shift();
+    const [target, ...sources] = all.length === 1 ? [globalThis.$, ...all] : all;
+    const into = Object(target ?? {});
+    for (const [key, value] of sources.flatMap((source) => Object.entries(source ?? {}))) {
+      const blank = Array.isArray(value) ? [] : value?.constructor === Object && !standIns.has(value) && {};
+      if (value !== undefined) into[key] = isDeep && blank ? JQUERY.extend(true, into[key] ?? blank, value) : value;
+    }
+    return into;
+  },
   each(all, visit) {
     const keys = Array.isArray(all) ? [...all.keys()] : Object.keys(all ?? {});
     keys.every((key) => visit.call(all[key], key, all[key]) !== false);
@@ -180,6 +201,8 @@ class Outside {
     this.chance = 0;
     /** Whether output counts among the calls, which keeps the order of the two. */
     this.interleaves = false;
+    /** @type {string[] | undefined} If it is a list, it gets the manner of each call. */
+    this.manners = undefined;
   }
 
   /** What `path` gives, each time that it is read or called. In a path, `_` stands for any arguments. */

@@ -41,6 +41,7 @@ class TestFile {
     const { project } = executor;
     this.executor = executor;
     this.way = root;
+    this.folder = file.replace(/[^/]*$/, "");
     this.framework = framework;
     this.words = framework === "jest" ? EXPECT : ASSERT;
     this.isModule =
@@ -86,7 +87,13 @@ class TestFile {
       ([name, tests]) => `describe(${quoted(name)}, () => {\n${tests.join("\n\n")}\n});`,
     );
     const note = `// Characterisation tests for ${project.subject.path.replace(/[\r\n\u2028\u2029]/g, " ")}: what it does today, right or wrong.`;
-    return `${[[note, ...this.heading()].join("\n"), ...suites].join("\n\n")}\n`;
+    return `${[[note, ...this.howToRun(), ...this.heading()].join("\n"), ...suites].join("\n\n")}\n`;
+  }
+
+  howToRun() {
+    const needsCompiler = this.framework === "jest" && /\.[cm]?tsx?$/.test(this.project.subject.path);
+    const flag = `--transform '${JSON.stringify({ "[.]tsx?$": `./${this.folder}characterisation-support.cjs` })}'`;
+    return needsCompiler ? [`// If Jest is not set up for TypeScript, give it ${flag}.`] : [];
   }
 
   heading() {

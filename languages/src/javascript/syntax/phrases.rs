@@ -73,6 +73,11 @@ impl Lexical for JavaScript {
                 format!("{name}: {}", r#type.filter(|it| !it.contains('|') && *it != "unknown").unwrap_or("any"))
             }
             Piece::Parameter { name, .. } => name.into(),
+            Piece::Result { r#type, is_async } => {
+                // A type guard speaks of the parameters of the function that it stands on.
+                let plain = r#type.filter(|it| !it.contains(" is ") && !it.starts_with("asserts ") && *it != "this");
+                format!(": {}", plain.unwrap_or(if is_async { "Promise<any>" } else { "any" }))
+            }
             Piece::Receiver => when(dialect.is_typed, "this: any").into(),
             Piece::Optional(name) => [name, when(dialect.is_typed, "?: any")].concat(),
             Piece::Strict => format!("\"use strict\"{end}"),

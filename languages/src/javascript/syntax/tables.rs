@@ -56,6 +56,7 @@ pub fn table(table: Table) -> &'static str {
         Table::ImportsByName => "require import loadScript",
         Table::PerFunction => "arguments super new.target",
         Table::GlobalObject => "window globalThis self global",
+        Table::CallsIndirectly => "call apply bind",
         Table::Prototype => "prototype",
         Table::ReadsParameterNames => "angular $scope $inject",
         Table::Constructor | Table::ClassOf => "constructor",

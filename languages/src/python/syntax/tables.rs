@@ -214,6 +214,6 @@ pub fn table(table: Table) -> &'static str {
         Table::KeywordSpread => "**",
         Table::FieldTables => "vars __dict__",
         Table::DeclarationFiles => "pyi",
-        Table::PerFunction | Table::GlobalObject | Table::Prototype | Table::ReadsParameterNames => "",
+        Table::PerFunction | Table::GlobalObject | Table::Prototype | Table::ReadsParameterNames | Table::CallsIndirectly => "",
     }
 }
