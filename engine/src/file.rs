@@ -13,9 +13,6 @@ use crate::bindings::Bindings;
 use crate::node::Node;
 use crate::source::{Source, line_at, line_starts};
 
-/// Of statements and expressions together. It bounds the recursion of every analysis.
-const DEEPEST: u32 = 2000;
-
 pub struct File {
     pub path: String,
     pub syntax: &'static dyn Syntax,
@@ -32,14 +29,6 @@ pub fn syntax_error(path: &str, bytes: Vec<u8>) -> Option<Remark> {
     File::parse(path, language_of(path)?, Arc::new(Source::decode(path, bytes))).err()
 }
 
-fn too_deep(tree: &Tree) -> Option<usize> {
-    let mut depths = vec![0; tree.nodes.len()];
-    tree.nodes.iter().enumerate().skip(1).find_map(|(id, node)| {
-        depths[id] = depths[node.parent] + 1;
-        (depths[id] > DEEPEST).then_some(node.span.start)
-    })
-}
-
 impl File {
     pub(crate) fn parse(path: &str, language: &dyn Language, source: Arc<Source>) -> Result<Self, Remark> {
         let (syntax, text) = (language.syntax(), source.text.as_str());
@@ -52,10 +41,6 @@ impl File {
             return Err(broken(*offset, reason));
         }
         let tree = syntax.parse_file(path, text).map_err(|error| broken(error.offset, error.reason))?;
-        if let Some(offset) = too_deep(&tree) {
-            let reason = format!("the code is nested deeper than the limit of {DEEPEST} levels");
-            return Err(Remark { reason, ..broken(offset, "") });
-        }
         let mut identifiers: HashMap<String, Vec<NodeId>> = HashMap::default();
         for (id, node) in tree.nodes.iter().enumerate().filter(|(_, it)| matches!(it.kind, Kind::Name(_) | Kind::Label))
         {

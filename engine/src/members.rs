@@ -1,5 +1,7 @@
 //! Where everything belongs to a class: which class a name means, its parts, and what its members are declared as.
 
+use std::sync::PoisonError;
+
 use refactor_languages::syntax::Table;
 use refactor_languages::tree::{Kind, Manner, Role};
 
@@ -21,6 +23,18 @@ impl Project {
 
     /// The class that `name` means at that place, after `qualifier`, which may be empty.
     pub(crate) fn class_in_sight<'p>(&'p self, at: Node<'p>, qualifier: &str, name: &str) -> Option<Node<'p>> {
+        let key = [at.file.path.as_str(), &at.namespace(), qualifier, name].join("\n");
+        let known = || self.classes_in_sight.lock().unwrap_or_else(PoisonError::into_inner);
+        let place = known().get(&key).cloned();
+        let (path, id) = place.unwrap_or_else(|| {
+            let place = self.nearest_class(at, qualifier, name).map(|class| (class.file.path.clone(), class.id));
+            known().insert(key, place.clone());
+            place
+        })?;
+        Some(self.file(&path).ok()?.node(id))
+    }
+
+    fn nearest_class<'p>(&'p self, at: Node<'p>, qualifier: &str, name: &str) -> Option<Node<'p>> {
         let (mut classes, here) = (self.classes_named(at, name), at.namespace());
         let is_around = |space: &str| space.is_empty() || format!("{here}.").starts_with(&format!("{space}."));
         classes.retain(|class| match class.namespace() {

@@ -21,7 +21,7 @@ use crate::source::{Source, word_hashes};
 use crate::vendored::{is_minified, is_vendored};
 
 /// So much source is parsed at a time. Calls are followed within such a part.
-const PART_BYTES: u64 = 12 << 20;
+const PART_BYTES: u64 = 8 << 20;
 
 #[derive(Default)]
 pub struct Scan {
@@ -82,7 +82,10 @@ fn parts(root: &Path, paths: Vec<String>) -> Vec<BTreeSet<String>> {
     for path in paths {
         let size = root.join(&path).metadata().map_or(0, |about| about.len());
         match parts.last_mut().filter(|_| bytes + size <= PART_BYTES) {
-            Some(part) => bytes += u64::from(part.insert(path)) * size,
+            Some(part) => {
+                part.insert(path);
+                bytes += size;
+            }
             None => {
                 parts.push([path].into());
                 bytes = size;
@@ -94,7 +97,9 @@ fn parts(root: &Path, paths: Vec<String>) -> Vec<BTreeSet<String>> {
 
 impl Scan {
     fn add(&mut self, project: &Project, wanted: &[String], one_done: &(dyn Fn() + Sync)) {
-        let parse = |path: &String| (!project.text_of(path).is_some_and(is_minified)).then(|| project.file(path));
+        let parse = |path: &String| {
+            (!project.text_of(path).is_some_and(|text| is_minified(path, text))).then(|| project.file(path))
+        };
         let parsed: Vec<_> = wanted.par_iter().with_max_len(1).map(parse).inspect(|_| one_done()).collect();
         let mut files = Vec::new();
         for (path, parsed) in wanted.iter().zip(parsed) {

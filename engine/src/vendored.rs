@@ -1,5 +1,7 @@
 //! Code that lies in a project, and that nobody there writes.
 
+use refactor_languages::language_of;
+
 use crate::source::line_starts;
 
 const FOLDERS: &str = "vendor vendors vendored _vendor third_party third-party thirdparty dist jspm_packages";
@@ -27,6 +29,8 @@ pub fn is_vendored(path: &str, named: &str) -> bool {
         || folders.split('/').any(|it| is_in(FOLDERS, it))
 }
 
-pub fn is_minified(text: &str) -> bool {
-    text.len() > 4 * MINIFIED_LINE && text.len() > MINIFIED_LINE * line_starts(text).len()
+pub fn is_minified(path: &str, text: &str) -> bool {
+    language_of(path).is_some_and(|it| it.syntax().lexical().is_some())
+        && text.len() > 4 * MINIFIED_LINE
+        && text.len() > MINIFIED_LINE * line_starts(text).len()
 }

@@ -25,8 +25,8 @@ const MOST_ELSEWHERE: usize = 3;
 pub struct Blockers<'p> {
     project: &'p Project,
     known: HashMap<Node<'p>, Direct<'p>>,
-    /// By the root of a file, its own effects at import.
-    loading: HashMap<Node<'p>, Vec<Node<'p>>>,
+    /// By the root of a file, its own effects at import, and the files that it imports then.
+    loading: HashMap<Node<'p>, (Vec<Node<'p>>, Vec<&'p File>)>,
 }
 
 /// What a piece of code does itself, and the project's code that it calls.
@@ -94,22 +94,23 @@ impl<'p> Blockers<'p> {
         pending.extend((!file.syntax.is_all_in_classes()).then_some(file));
         let next_file = move || {
             let file = pending.pop_front()?;
-            pending.extend(loaded_by(self.project, file).filter(|it| seen.insert(&it.path)));
-            Some(self.effects_of_loading(file))
+            if !self.loading.contains_key(&file.root()) {
+                let loading = (self.effects_of_loading(file), loaded_by(self.project, file).collect());
+                self.loading.insert(file.root(), loading);
+            }
+            let (effects, loaded) = &self.loading[&file.root()];
+            pending.extend(loaded.iter().copied().filter(|it| seen.insert(&it.path)));
+            Some(effects.clone())
         };
         std::iter::from_fn(next_file).flatten().map(|at| blocker(at, ImportEffect))
     }
 
     fn effects_of_loading(&mut self, file: &'p File) -> Vec<Node<'p>> {
-        if let Some(known) = self.loading.get(&file.root()) {
-            return known.clone();
-        }
         let mut effects: Vec<_> = self.direct(file.root()).found.iter().map(|(at, _)| *at).collect();
         for call in file.root().descendants().filter(|node| node.kind() == Kind::Call && runs_on_loading(*node)) {
             let reached = self.project.callee(call).map(|callee| self.reached(callee)).unwrap_or_default();
             effects.extend(reached.iter().any(|(_, kind)| *kind != GlobalState).then_some(call));
         }
-        self.loading.insert(file.root(), effects.clone());
         effects
     }
 

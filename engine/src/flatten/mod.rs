@@ -26,6 +26,8 @@ use crate::source::{Source, spliced};
 
 /// Far more than any conditional needs. It only keeps a fault from hanging the tool.
 const MOST_REWRITES: usize = 200;
+/// The work grows with the cube of the depth.
+const DEEPEST: usize = 64;
 
 pub struct Flattening<'p> {
     pub conditional: Node<'p>,
@@ -71,6 +73,9 @@ fn depth(code: Node) -> usize {
 fn flatten<'p>(project: &'p Project, conditional: Node<'p>) -> Result<Flattening<'p>, Remark> {
     if let Some(declaration) = conditional.descendants().find(|it| it.kind() == Kind::Declare) {
         return Err(declaration.remark("a declaration has to stay above the code that it is about"));
+    }
+    if depth(conditional) > DEEPEST {
+        return Err(conditional.remark(format!("conditionals nest more than {DEEPEST} deep here, which is the limit")));
     }
     let (file, has_braces) = (conditional.file, conditional.file.syntax.has_braces());
     let member = conditional.ancestors().find(|it| has_braces && it.is_statement() && it.class().is_some());

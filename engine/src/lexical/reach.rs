@@ -1,7 +1,7 @@
 //! Whose a method is, and the ways in which it can be called without its name being written.
 
 use refactor_languages::syntax::Table;
-use refactor_languages::tree::{Kind, Role};
+use refactor_languages::tree::{Kind, Manner, Role};
 use refactor_schemas::code::Remark;
 
 use crate::meaning::Meaning;
@@ -67,7 +67,8 @@ pub fn stays_inside<'p>(project: &'p Project, family: &[Node<'p>], method: &str)
         value.outermost_holder().receiving_call().is_some_and(|call| {
             let callee = call.child(Role::Callee).unwrap_or(call);
             let is_tame = callee.is_in(Table::CallsIndirectly) || callee.is_in(Table::Mutators);
-            !is_tame && is_ours(value) && !project.calls(call, Table::Output) && project.callee(call).is_none()
+            let only_prints = || !call.is(Manner::Builds) && project.calls(call, Table::Output);
+            !is_tame && is_ours(value) && !only_prints() && project.callee(call).is_none()
         })
     };
     let gets_a_base = |target: Node<'p>| {

@@ -11,6 +11,7 @@ use foldhash::HashMap;
 use mentions::{Mentions, Words};
 use rayon::prelude::*;
 use refactor_languages::syntax::{Companion, Found, Syntax, Table};
+use refactor_languages::tree::NodeId;
 use refactor_languages::{LANGUAGES, Language, language_of};
 use refactor_schemas::code::{Remark, Target};
 use refactor_schemas::{Digest, Exit, Failure};
@@ -27,6 +28,8 @@ pub struct Project {
     /// By importing file and module.
     modules: Arc<Mutex<HashMap<String, HashMap<String, Found>>>>,
     mentions: Mentions,
+    /// By the file, namespace and words that name a class, where it is.
+    pub(crate) classes_in_sight: Mutex<HashMap<String, Option<(String, NodeId)>>>,
 }
 
 #[derive(Clone, Default)]
@@ -53,7 +56,13 @@ struct Slot {
 
 impl Project {
     pub fn open(root: &Path) -> Self {
-        Self { root: root.to_owned(), listing: OnceLock::new(), modules: Arc::default(), mentions: Mentions::default() }
+        Self {
+            root: root.to_owned(),
+            listing: OnceLock::new(),
+            modules: Arc::default(),
+            mentions: Mentions::default(),
+            classes_in_sight: Mutex::default(),
+        }
     }
 
     /// A project that has only these source files.
@@ -127,7 +136,7 @@ impl Project {
             is_script
                 && !is_test_support(path)
                 && !is_vendored(path, "")
-                && !self.text_of(path).is_some_and(is_minified)
+                && !self.text_of(path).is_some_and(|text| is_minified(path, text))
         };
         let parsed = self.paths().par_iter().filter(is_own).filter_map(|path| self.file(path).ok());
         parsed.collect::<Vec<_>>().into_iter()
@@ -176,12 +185,7 @@ impl Project {
             let slots = if language_of(path).is_some() { &mut listing.sources } else { &mut listing.companions };
             slots.insert(path.into(), Arc::new(Slot { source, ..Slot::default() }));
         }
-        let copy = Self {
-            root: self.root.clone(),
-            listing: listing.into(),
-            modules: self.modules.clone(),
-            mentions: Mentions::default(),
-        };
+        let copy = Self { listing: listing.into(), modules: self.modules.clone(), ..Self::open(&self.root) };
         paths.par_iter().for_each(|path| drop(copy.file(path)));
         copy
     }
@@ -241,7 +245,7 @@ fn find_symbol<'p>(file: &'p File, symbol: &str) -> Result<Node<'p>, Failure> {
 
 fn supported() -> String {
     let names: Vec<&str> = LANGUAGES.iter().map(|language| language.name()).collect();
-    format!("Name a source file in {}.", names.join(" or "))
+    format!("Name a source file in one of these: {}.", names.join(", "))
 }
 
 fn bad_input(cause: String, next: impl Into<String>) -> Failure {

@@ -130,7 +130,7 @@ impl Ranking {
         let (functions, files) = (count(self.functions.len(), "function"), count(self.files, "file"));
         page.line(&format!("{} of {functions} in {files}.", top.len()));
         if !self.history {
-            page.line("Git has no history here, so commits do not count.");
+            page.line("Git gives no history here, so commits do not count.");
         }
         if !self.skipped.is_empty() {
             page.line(&format!("Skipped as vendored or minified: {}.", count(self.skipped.len(), "file")));

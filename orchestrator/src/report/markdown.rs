@@ -25,8 +25,10 @@ pub fn markdown(report: &Report) -> String {
     page += &section("Complexity", changed.map(complexity).collect());
     page += &section("Suspected bugs, pinned as they are", report.suspected_bugs.iter().map(|it| text(it)).collect());
     for (title, status) in [("Fixed", Status::Fixed), ("Deferred", Status::Deferred), ("Rejected", Status::Rejected)] {
-        page +=
-            &section(title, report.items.iter().filter(|it| it.status == status).map(|it| text(&it.what)).collect());
+        page += &section(
+            title,
+            report.items.iter().filter(|it| it.status == status).map(|it| text(&it.in_words())).collect(),
+        );
     }
     if !report.commit_message.is_empty() {
         page += &format!("\n## Suggested commit message\n\n{}", fenced("text", &report.commit_message));

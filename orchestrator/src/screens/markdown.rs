@@ -37,7 +37,15 @@ pub fn fenced(language: &str, code: &str) -> String {
 /// Keeps code spans, and escapes whatever else Markdown would act on.
 pub fn text(line: &str) -> String {
     let escape = |c: char| if "\\*_[]<&~#$".contains(c) { format!("\\{c}") } else { c.into() };
-    let prose = |part: &str| part.chars().map(escape).collect::<String>();
+    // Inside a word, an underscore means nothing.
+    let word = |word: &str| match word
+        .split('_')
+        .all(|it| it.starts_with(char::is_alphanumeric) && it.ends_with(char::is_alphanumeric))
+    {
+        true => word.chars().map(escape).collect::<String>().replace("\\_", "_"),
+        false => word.chars().map(escape).collect(),
+    };
+    let prose = |part: &str| part.split(' ').map(word).collect::<Vec<_>>().join(" ");
     let line = inert(line);
     if line.contains("``") || line.matches('`').count() % 2 == 1 {
         return prose(&line).replace('`', "\\`");
@@ -50,6 +58,7 @@ pub fn text(line: &str) -> String {
 mod tests {
     #[test]
     fn markup_in_the_users_text_stays_text() {
+        assert_eq!(super::text("a/test_it.py: _b_"), "a/test_it.py: \\_b\\_");
         assert_eq!(super::text("<b>_a_.py `'<i>'`"), "\\<b>\\_a\\_.py `'<i>'`");
         assert_eq!(super::text("`'`<i>'`"), "\\`'\\`\\<i>'\\`");
     }

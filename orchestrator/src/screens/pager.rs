@@ -6,8 +6,8 @@ use std::process::{Command, Stdio};
 
 use console::Term;
 
-/// Keeps colours, leaves the text on the screen, and ends on Ctrl-C.
-const LESS_OPTIONS: &str = "FRXK";
+/// Keeps colours, leaves the text on the screen, ends on Ctrl-C, and says how to get on.
+const LESS_OPTIONS: &str = "FRXKPsSpace shows more, and q goes on";
 
 /// Whether the text was too tall for the terminal, and a pager has shown it.
 pub fn shows(text: &str, stream: &Term) -> bool {

@@ -65,21 +65,30 @@ pub fn menu<T>(prompt: &str, mut options: Vec<(&str, T)>) -> Prompted<T> {
 }
 
 fn select(prompt: &str, labels: &[String], default: usize) -> Prompted<usize> {
-    let (theme, labels) = (ColorfulTheme::default(), labels.iter().map(|label| on_one_line(label)));
+    let (theme, labels) = (ColorfulTheme::default(), each_on_one_line(labels));
     Select::with_theme(&theme).with_prompt(inert(prompt)).items(labels).default(default).interact_opt()
 }
 
 fn tick(prompt: &str, labels: impl Iterator<Item = (String, bool)>) -> Prompted<Vec<usize>> {
-    let (theme, labels) = (ColorfulTheme::default(), labels.map(|(label, ticked)| (on_one_line(&label), ticked)));
+    let (labels, ticks): (Vec<_>, Vec<_>) = labels.unzip();
+    let (theme, labels) = (ColorfulTheme::default(), each_on_one_line(&labels).into_iter().zip(ticks));
     let prompt = format!("{} (Space ticks, Enter goes on)", inert(prompt));
     MultiSelect::with_theme(&theme).with_prompt(prompt).items_checked(labels).report(false).interact_opt()
 }
 
-/// A menu is redrawn by its number of lines, so an entry must not wrap.
-fn on_one_line(label: &str) -> String {
+/// A menu is redrawn by its number of lines, so an entry must not wrap. One that is cut is first shown whole.
+fn each_on_one_line(labels: &[String]) -> Vec<String> {
     const MARKS: usize = 5;
     let width = super::width(&console::Term::stderr()).unwrap_or(usize::MAX);
-    console::truncate_str(&inert(label), width.saturating_sub(MARKS).max(1), "…").into()
+    let fitted = |label: &String| {
+        let whole = inert(label);
+        let cut = console::truncate_str(&whole, width.saturating_sub(MARKS).max(1), "…");
+        if cut != whole {
+            Page::of(&format!("- {label}")).say();
+        }
+        cut.into()
+    };
+    labels.iter().map(fitted).collect()
 }
 
 fn input(prompt: &str, initial: &str) -> dialoguer::Result<String> {

@@ -20,7 +20,9 @@ pub fn table(top: &[Ranked], place: impl Fn(&Ranked) -> String, width: Option<us
     if width.is_some_and(|width| widths.iter().map(|it| it + 2).sum::<usize>() + NARROWEST_BLOCKERS > width) {
         for ranked in top {
             page.spans([(Style::new().bold(), &*format!("{}::{}", place(ranked), ranked.function.name))].into_iter());
-            page.styled(&Style::new().dim(), &in_words(ranked));
+            let indented =
+                textwrap::Options::new(width.unwrap_or_default()).initial_indent("  ").subsequent_indent("  ");
+            page.styled(&Style::new().dim(), &textwrap::fill(&in_words(ranked), indented));
         }
         return page;
     }
@@ -50,10 +52,11 @@ fn row(ranked: &Ranked, place: &str) -> [String; 7] {
 }
 
 pub fn in_words(ranked: &Ranked) -> String {
-    let (function, commits) = (&ranked.function, refactor_stages::count(ranked.churn as usize, "commit"));
+    let function = &ranked.function;
+    let commits = (ranked.churn > 0).then(|| refactor_stages::count(ranked.churn as usize, "commit") + ", ");
     let tests = if function.tested { "some tests" } else { "no tests" };
     let blockers = if function.blockers.is_empty() { String::new() } else { format!(" ({})", blockers(ranked)) };
-    format!("complexity {}, {commits}, {tests}; pin {}{blockers}", function.complexity, pin(ranked))
+    format!("complexity {}, {}{tests}; pin {}{blockers}", function.complexity, commits.unwrap_or_default(), pin(ranked))
 }
 
 fn pin(ranked: &Ranked) -> &'static str {

@@ -24,7 +24,7 @@ fn each_example_in_the_help_is_a_valid_command() {
     assert!(examples.len() > 30, "{examples:?}");
     for example in examples {
         // The folder is missing, so the command ends as soon as its words are read.
-        let words = example.split(['>', '|']).next().unwrap();
+        let words = example.split(['>', '|']).next().unwrap().replace("--json", "");
         project.run(&format!("-C missing {words}"), 2).says("Cannot enter");
     }
 }

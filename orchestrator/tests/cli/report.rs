@@ -73,8 +73,8 @@ const INSPECTOR: &str = r#"<iframe src="report.html" width="380" height="800" on
 fn chromium_shows_the_page_light_and_dark_and_its_text_stays_text() {
     let Some(chromium) = refactor_examples::chromium() else { return };
     let project = finished();
-    project.run("report --html report.html", 0);
-    project.write("inspector.html", INSPECTOR);
+    project.run("report --html ../report.html", 0);
+    project.write("../inspector.html", INSPECTOR);
     let is_root = rustix::process::geteuid().is_root();
     for (scheme, is_dark) in [(1, false), (0, true)] {
         let flags = format!(
@@ -84,7 +84,7 @@ fn chromium_shows_the_page_light_and_dark_and_its_text_stays_text() {
             if is_root { "--no-sandbox" } else { "" }
         );
         let mut browser = project.program(chromium.to_str().unwrap(), &flags);
-        let output = browser.arg(project.path("inspector.html")).output().unwrap();
+        let output = browser.arg(project.path("../inspector.html").canonicalize().unwrap()).output().unwrap();
         let dom = String::from_utf8_lossy(&output.stdout);
         let seen: Value = serde_json::from_str(&dom[dom.find('{').unwrap()..=dom.rfind('}').unwrap()]).unwrap();
         let red = |key: &str| seen[key].as_str().unwrap().split(['(', ',']).nth(1).unwrap().parse::<u8>().unwrap();

@@ -25,7 +25,7 @@ impl Syntax for CSharp {
     }
 
     fn parse(&self, text: &str) -> Result<Tree, SyntaxError> {
-        let parsed = parse_with(&tree_sitter_c_sharp::LANGUAGE.into(), text);
+        let parsed = parse_with(&tree_sitter_c_sharp::LANGUAGE.into(), text)?;
         without_faults(parsed.root_node()).map(|()| lower::lower(parsed.root_node(), text))
     }
 

@@ -91,7 +91,7 @@ class TestFile {
   }
 
   howToRun() {
-    const needsCompiler = this.framework === "jest" && /\.[cm]?tsx?$/.test(this.project.subject.path);
+    const needsCompiler = this.framework === "jest" && /\.[cm]?tsx?$/.test(this.executor.project.subject.path);
     const flag = `--transform '${JSON.stringify({ "[.]tsx?$": `./${this.folder}characterisation-support.cjs` })}'`;
     return needsCompiler ? [`// If Jest is not set up for TypeScript, give it ${flag}.`] : [];
   }

@@ -37,7 +37,7 @@ impl Syntax for JavaScript {
             "tsx" => tree_sitter_typescript::LANGUAGE_TSX,
             _ => tree_sitter_javascript::LANGUAGE,
         };
-        let parsed = parse_with(&grammar.into(), text);
+        let parsed = parse_with(&grammar.into(), text)?;
         let root = parsed.root_node();
         without_faults(root).map(|()| lower::lower(root, text, dialect::of(root, text, extension)))
     }

@@ -40,7 +40,7 @@ impl Syntax for Python {
     }
 
     fn parse(&self, text: &str) -> Result<Tree, SyntaxError> {
-        let parsed = parse_with(&tree_sitter_python::LANGUAGE.into(), text);
+        let parsed = parse_with(&tree_sitter_python::LANGUAGE.into(), text)?;
         validity::check(parsed.root_node(), text)?;
         Ok(lower::lower(parsed.root_node(), text))
     }
