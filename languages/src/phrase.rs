@@ -81,3 +81,12 @@ pub enum Operator {
 pub fn binds_tightly(kind: Kind) -> bool {
     !matches!(kind, Kind::Logic | Kind::If | Kind::Lambda | Kind::Assign | Kind::Update | Kind::Yield)
 }
+
+/// The other of the pair that an operator is in.
+pub(crate) fn opposite(
+    pairs: &[(&'static str, &'static str, Operator)],
+    spelt: &str,
+) -> Option<(&'static str, Operator)> {
+    let mut both_ways = pairs.iter().flat_map(|&(one, other, kind)| [(one, other, kind), (other, one, kind)]);
+    both_ways.find(|(one, ..)| *one == spelt).map(|(_, other, kind)| (other, kind))
+}

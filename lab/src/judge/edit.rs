@@ -7,7 +7,7 @@ use refactor_schemas::code::Renamed;
 use similar::{Algorithm, DiffTag};
 
 use super::carried;
-use super::compare::Evidence;
+use super::evidence::Evidence;
 use super::renames::is_respelling;
 
 pub struct Edit {

@@ -5,6 +5,7 @@ mod carried;
 mod compare;
 mod differences;
 mod edit;
+mod evidence;
 mod moves;
 mod overloads;
 mod pair;
@@ -21,8 +22,8 @@ use std::time::Instant;
 
 pub use altered::{Altered, Change};
 use altered::{copy_with, text_in};
-use compare::Evidence;
 use edit::Edit;
+use evidence::Evidence;
 use pair::Pair;
 use refactor_engine::Project;
 use refactor_languages::{LANGUAGES, Language, is_test, language_of};

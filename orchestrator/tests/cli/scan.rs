@@ -67,7 +67,7 @@ fn what_is_ignored_vendored_or_minified_is_left_out_and_what_cannot_be_read_is_n
         ("ours.py", &code),
         ("packed.js", &"function a(b){return b?1:2}".repeat(80)),
         ("old.py", "x = 1\nprint 'x'\n"),
-        ("deep.py", &format!("x = {}1{}\n", "[".repeat(2100), "]".repeat(2100))),
+        ("deep.py", &format!("x = {}1{}\n", "[".repeat(5100), "]".repeat(5100))),
         ("../elsewhere/far.py", &code),
     ]);
     std::fs::File::create(project.path("huge.py")).unwrap().set_len(17 << 20).unwrap();
@@ -76,7 +76,7 @@ fn what_is_ignored_vendored_or_minified_is_left_out_and_what_cannot_be_read_is_n
     assert_eq!(scan.json["skipped"], json!(["packed.js", "vendor/theirs.py"]));
     assert_eq!(column(&scan.json["unread"], "path"), json!(["deep.py", "huge.py", "old.py"]));
     assert!(project.text("scan").contains("old.py:2: the file does not parse: this is Python 2"));
-    project.run("start deep.py", 2).says("limit of 2000 levels");
+    project.run("start deep.py", 2).says("limit of 5000 levels");
     project.run("pin huge.py", 2).says("limit of 16 MiB");
     for named in ["vendor", "build", "ours.py", "../elsewhere"] {
         assert_eq!(project.run(&format!("scan {named}"), 0).json["files"], 1, "{named}");

@@ -1,6 +1,6 @@
 //! How C# spells what refactorings write.
 
-use crate::phrase::{Operator, Phrase};
+use crate::phrase::{Operator, Phrase, opposite};
 
 const OPPOSITES: [(&str, &str, Operator); 3] =
     [("==", "!=", Operator::Equality), ("<", ">=", Operator::Order), (">", "<=", Operator::Order)];
@@ -36,7 +36,7 @@ pub fn write(phrase: Phrase<'_>) -> String {
         Phrase::Not(operand) => format!("!{operand}"),
         Phrase::And(left, right) => format!("{left} && {right}"),
         Phrase::Or(left, right) => format!("{left} || {right}"),
-        Phrase::Opposite(operator) => opposite(operator).map_or("", |(opposite, _)| opposite).into(),
+        Phrase::Opposite(operator) => opposite(&OPPOSITES, operator).map_or("", |(opposite, _)| opposite).into(),
     }
 }
 
@@ -44,11 +44,6 @@ pub fn operator(spelt: &str) -> Option<Operator> {
     match spelt {
         "&&" => Some(Operator::And),
         "||" => Some(Operator::Or),
-        _ => opposite(spelt).map(|(_, operator)| operator),
+        _ => opposite(&OPPOSITES, spelt).map(|(_, operator)| operator),
     }
-}
-
-fn opposite(spelt: &str) -> Option<(&'static str, Operator)> {
-    let mut both_ways = OPPOSITES.into_iter().flat_map(|(one, other, kind)| [(one, other, kind), (other, one, kind)]);
-    both_ways.find(|(one, ..)| *one == spelt).map(|(_, other, kind)| (other, kind))
 }

@@ -2,7 +2,7 @@
 
 use crate::javascript::JavaScript;
 use crate::lexical::{Dialect, Lasting, Lexical, Piece};
-use crate::phrase::{Operator, Phrase};
+use crate::phrase::{Operator, Phrase, opposite};
 
 const OPPOSITES: [(&str, &str, Operator); 4] = [
     ("===", "!==", Operator::Exact),
@@ -31,7 +31,7 @@ pub fn write(phrase: Phrase<'_>) -> String {
         Phrase::Not(operand) => format!("!{operand}"),
         Phrase::And(left, right) => format!("{left} && {right}"),
         Phrase::Or(left, right) => format!("{left} || {right}"),
-        Phrase::Opposite(operator) => opposite(operator).map_or("", |(opposite, _)| opposite).into(),
+        Phrase::Opposite(operator) => opposite(&OPPOSITES, operator).map_or("", |(opposite, _)| opposite).into(),
         // These depend on the dialect, and so are pieces.
         _ => String::new(),
     }
@@ -41,15 +41,8 @@ pub fn operator(spelt: &str) -> Option<Operator> {
     match spelt {
         "&&" => Some(Operator::And),
         "||" => Some(Operator::Or),
-        _ => opposite(spelt).map(|(_, operator)| operator),
+        _ => opposite(&OPPOSITES, spelt).map(|(_, operator)| operator),
     }
-}
-
-fn opposite(spelt: &str) -> Option<(&'static str, Operator)> {
-    OPPOSITES.into_iter().find_map(|(one, other, kind)| match spelt {
-        _ if spelt == one => Some((other, kind)),
-        _ => (spelt == other).then_some((one, kind)),
-    })
 }
 
 impl Lexical for JavaScript {

@@ -1,6 +1,6 @@
 //! How Python spells what refactorings write.
 
-use crate::phrase::{Operator, Phrase};
+use crate::phrase::{Operator, Phrase, opposite};
 use crate::tree::Access;
 
 const OPPOSITES: [(&str, &str, Operator); 5] = [
@@ -41,7 +41,7 @@ pub fn write(phrase: Phrase<'_>) -> String {
         Phrase::Not(operand) => format!("not {operand}"),
         Phrase::And(left, right) => format!("{left} and {right}"),
         Phrase::Or(left, right) => format!("{left} or {right}"),
-        Phrase::Opposite(operator) => opposite(operator).map_or("", |(opposite, _)| opposite).into(),
+        Phrase::Opposite(operator) => opposite(&OPPOSITES, operator).map_or("", |(opposite, _)| opposite).into(),
     }
 }
 
@@ -49,11 +49,6 @@ pub fn operator(spelt: &str) -> Option<Operator> {
     match spelt {
         "and" => Some(Operator::And),
         "or" => Some(Operator::Or),
-        _ => opposite(spelt).map(|(_, operator)| operator),
+        _ => opposite(&OPPOSITES, spelt).map(|(_, operator)| operator),
     }
-}
-
-fn opposite(spelt: &str) -> Option<(&'static str, Operator)> {
-    let mut both_ways = OPPOSITES.into_iter().flat_map(|(one, other, kind)| [(one, other, kind), (other, one, kind)]);
-    both_ways.find(|(one, ..)| *one == spelt).map(|(_, other, kind)| (other, kind))
 }

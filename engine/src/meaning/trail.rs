@@ -1,168 +1,36 @@
-//! What an expression stands for, through imports, aliases and members, across the project.
+//! Following one expression through imports, assignments and members, for a bounded number of steps.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
-use refactor_languages::syntax::{Found, Table};
-use refactor_languages::tree::{Import, Kind, Manner, Passing, Role, Takes};
-use refactor_schemas::code::Remark;
-
+use super::{Meaning, exports, handed_back, stars};
 use crate::bindings::Binding;
 use crate::file::File;
 use crate::node::Node;
 use crate::project::Project;
+use refactor_languages::syntax::{Found, Table};
+use refactor_languages::tree::{Import, Kind, Manner, Passing, Role, Takes};
+use std::cell::Cell;
+use std::rc::Rc;
 
 /// How many imports, assignments and members are followed in a row, and in all. Both end cycles.
 const LONGEST_TRAIL: u32 = 32;
 const MOST_STEPS: u32 = 2000;
 
-#[derive(Clone, PartialEq)]
-pub enum Meaning<'p> {
-    /// Where the project defines it.
-    Symbol(Binding<'p>),
-    /// A file or package folder of the project.
-    Module(String),
-    /// A qualified name from outside the project.
-    Outside(String),
-    /// The result of calling such a name.
-    Made(String),
-    /// An object of this class or of a subclass.
-    Instance(Node<'p>),
-    /// This class or a subclass.
-    SomeClass(Node<'p>),
-    /// The current object, as the bases of this class see it.
-    Super(Node<'p>),
-    /// Data written on the spot.
-    Plain,
-    Unknown,
-}
-
-impl<'p> Meaning<'p> {
-    /// The class that it is itself.
-    pub fn as_class(&self) -> Option<Node<'p>> {
-        match self {
-            Self::Symbol(binding) => binding.definitions().find(|node| node.kind() == Kind::Class),
-            Self::SomeClass(class) => Some(*class),
-            _ => None,
-        }
-    }
-
-    /// The class whose members it has.
-    pub fn class(&self) -> Option<Node<'p>> {
-        if let Self::Instance(class) | Self::Super(class) = self { Some(*class) } else { self.as_class() }
-    }
-}
-
-impl Project {
-    /// What a name or member refers to. A variable is its own meaning.
-    pub fn meaning<'p>(&'p self, node: Node<'p>) -> Meaning<'p> {
-        self.trail().meaning(node)
-    }
-
-    /// Like `meaning`, but a variable stands for what it always holds.
-    pub fn value<'p>(&'p self, node: Node<'p>) -> Meaning<'p> {
-        self.trail().value(node)
-    }
-
-    /// Whether the expression is an outside name of that table.
-    pub fn is(&self, node: Node, table: Table) -> bool {
-        matches!(self.meaning(node), Meaning::Outside(name) if node.file.syntax.lists(table, &name))
-    }
-
-    /// Whether the node is a call of an outside name of that table.
-    pub fn calls(&self, node: Node, table: Table) -> bool {
-        node.child(Role::Callee).is_some_and(|callee| self.is(callee, table))
-    }
-
-    /// The collection whose number of elements the expression is.
-    pub fn counted_by<'p>(&'p self, count: Node<'p>) -> Option<Node<'p>> {
-        let member = count.child(Role::Callee).filter(|_| count.child(Role::Argument).is_none()).unwrap_or(count);
-        let object = member.child(Role::Object).filter(|_| member.is_in(Table::LengthMembers));
-        object.or_else(|| count.positional().next().filter(|_| self.calls(count, Table::Length)))
-    }
-
-    /// The expressions of a file that are outside names of that table.
-    pub(crate) fn uses_of<'p>(&'p self, file: &'p File, table: Table) -> Vec<Node<'p>> {
-        let named = last_words(file, table).flat_map(|word| file.named(word));
-        let aliases = |node: Node<'p>| node.import().and_then(|import| file.node(import.bound).binding());
-        let spelt =
-            named.flat_map(|node| aliases(node).into_iter().flat_map(Binding::mentions).chain([node.expression()]));
-        spelt.filter(|node| node.import().is_none() && self.is(*node, table)).collect()
-    }
-
-    /// Every identifier that means the binding, also under an alias.
-    pub fn references<'p>(&'p self, binding: Binding<'p>) -> Result<Vec<Node<'p>>, Remark> {
-        if !matches!(binding.owner().kind(), Kind::File | Kind::Class) {
-            return Ok(binding.mentions().collect());
-        }
-        let (mut names, mut next, mut found) = (vec![binding.name()], 0, Vec::new());
-        while let Some(&name) = names.get(next) {
-            next += 1;
-            let named = self.all_mentioning(name)?.into_iter().flat_map(|file| file.named(name));
-            for node in named.filter(|node| self.meaning(node.expression()) == Meaning::Symbol(binding)) {
-                let alias = node.import().map(|import| node.file.node(import.bound).text());
-                names.extend(alias.filter(|alias| !names.contains(alias)));
-                found.push(node);
-            }
-        }
-        Ok(found)
-    }
-
-    pub(crate) fn imported<'p>(&'p self, file: &'p File, import: &Import) -> Meaning<'p> {
-        self.trail().imported(file, import)
-    }
-
-    /// What each of the file's imports of everything brings under this name, where the project shows it.
-    pub(crate) fn starred<'p>(&'p self, file: &'p File, name: &str) -> Vec<Meaning<'p>> {
-        self.trail().starred(file, name)
-    }
-
-    pub(crate) fn ancestors<'p>(&'p self, class: Node<'p>) -> Vec<Node<'p>> {
-        self.trail().ancestors(class)
-    }
-
-    pub(crate) fn base<'p>(&'p self, base: Node<'p>) -> Meaning<'p> {
-        self.trail().base(base)
-    }
-
-    fn trail(&self) -> Trail<'_> {
-        Trail { project: self, left: LONGEST_TRAIL, steps: Rc::new(Cell::new(MOST_STEPS)) }
-    }
-}
-
-/// The unqualified names of a table.
-pub fn last_words(file: &File, table: Table) -> impl Iterator<Item = &str> {
-    file.syntax.table(table).split_ascii_whitespace().filter_map(|name| name.rsplit('.').next())
-}
-
-/// What the function's own statements of that kind return or yield.
-pub fn handed_back(function: Node<'_>, kind: Kind) -> impl Iterator<Item = Node<'_>> {
-    let own = function.descendants().filter(move |it| it.kind() == kind && it.function() == Some(function));
-    own.filter_map(|it| it.child(Role::Value))
-}
-
-pub fn stars(file: &File) -> impl Iterator<Item = &Import> {
-    file.tree.imports.iter().filter(|import| import.takes == Takes::Everything)
-}
-
-/// Whether importing everything from the file would bring a name that it has.
-pub fn exports(file: &File, name: &str) -> bool {
-    file.tree.exports.as_ref().map_or(!file.syntax.is_private(name), |names| names.iter().any(|it| it == name))
-}
-
-struct Trail<'p> {
+pub struct Trail<'p> {
     project: &'p Project,
     left: u32,
     steps: Rc<Cell<u32>>,
 }
 
 impl<'p> Trail<'p> {
+    pub fn of(project: &'p Project) -> Self {
+        Self { project, left: LONGEST_TRAIL, steps: Rc::new(Cell::new(MOST_STEPS)) }
+    }
+
     fn further(&self) -> Option<Self> {
         self.steps.set(self.steps.get().checked_sub(1)?);
         Some(Self { project: self.project, left: self.left.checked_sub(1)?, steps: self.steps.clone() })
     }
 
-    fn meaning(&self, node: Node<'p>) -> Meaning<'p> {
+    pub fn meaning(&self, node: Node<'p>) -> Meaning<'p> {
         let Some(trail) = self.further() else { return Meaning::Unknown };
         match (node.kind(), node.binding()) {
             (Kind::Name(_), Some(binding)) => trail.bound(binding),
@@ -182,7 +50,7 @@ impl<'p> Trail<'p> {
         }
     }
 
-    fn value(&self, node: Node<'p>) -> Meaning<'p> {
+    pub fn value(&self, node: Node<'p>) -> Meaning<'p> {
         let meaning = self.meaning(node);
         let (Meaning::Symbol(binding), Some(trail)) = (&meaning, self.further()) else { return meaning };
         if binding.definitions().any(|it| !it.is(Manner::Property)) {
@@ -281,7 +149,7 @@ impl<'p> Trail<'p> {
         }
     }
 
-    fn starred(&self, file: &'p File, name: &str) -> Vec<Meaning<'p>> {
+    pub fn starred(&self, file: &'p File, name: &str) -> Vec<Meaning<'p>> {
         let (mut seen, mut next, mut found) = (vec![file], 0, Vec::new());
         while let Some(&importer) = seen.get(next) {
             next += 1;
@@ -299,7 +167,7 @@ impl<'p> Trail<'p> {
         found
     }
 
-    fn imported(&self, file: &'p File, import: &Import) -> Meaning<'p> {
+    pub fn imported(&self, file: &'p File, import: &Import) -> Meaning<'p> {
         let Some(trail) = self.further() else { return Meaning::Unknown };
         let module = match self.project.find_module(file, &import.module) {
             Found::Path(path) => match file.syntax.lexical().and_then(|_| self.project.file(&path).ok()?.main_export())
@@ -390,7 +258,7 @@ impl<'p> Trail<'p> {
     }
 
     /// The class and its bases within the project, in the order in which members are searched.
-    fn ancestors(&self, class: Node<'p>) -> Vec<Node<'p>> {
+    pub fn ancestors(&self, class: Node<'p>) -> Vec<Node<'p>> {
         let (mut order, mut pending) = (Vec::new(), vec![class]);
         while let Some((class, trail)) = pending.pop().zip(self.further()) {
             // A shared base comes after all that derive from it.
@@ -405,7 +273,7 @@ impl<'p> Trail<'p> {
     }
 
     /// Without type arguments. For a keyword among the bases, its value.
-    fn base(&self, base: Node<'p>) -> Meaning<'p> {
+    pub fn base(&self, base: Node<'p>) -> Meaning<'p> {
         match base.kind() {
             Kind::Index => base.child(Role::Object).map_or(Meaning::Unknown, |generic| self.value(generic)),
             Kind::Keyword => match base.child(Role::Value).map(|value| self.value(value)) {
