@@ -68,7 +68,10 @@ pub fn of_judgement(judgement: &Judgement, has_tests: bool, most: usize) -> Vec<
         } else {
             "Tests that passed now fail."
         };
-        return [vec![format!("Verdict: differs. {why}")], what_went_wrong(judgement)].concat();
+        // Beside a proof, doubts only distract.
+        let doubts = if judgement.counterexample.is_some() { Vec::new() } else { judgement.doubts.clone() };
+        let details = what_went_wrong(&Judgement { doubts, ..judgement.clone() });
+        return [vec![format!("Verdict: differs. {why}")], details].concat();
     }
     let tests = match judgement.tests {
         TestRun { green: false, .. } => "Tests fail".into(),

@@ -116,7 +116,7 @@ impl<'p> Usage<'p, '_> {
     }
 
     fn flows_in(&self) -> bool {
-        let is_read = |it: &Node| !is_plain_store(*it) && !(is_declaration(*it) && it.parent().kind() != Kind::Update);
+        let is_read = |it: &Node| !(is_plain_store(*it) || is_declaration(*it) && it.parent().kind() != Kind::Update);
         self.inside().filter(is_read).any(|read| !self.is_set_before(Some(read)))
     }
 
