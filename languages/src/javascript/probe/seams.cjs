@@ -29,7 +29,7 @@ function outsideGlobals(source) {
   const namesOf = (test) => new Set(source.free.filter(test).map((it) => it.name));
   const [set, asked] = [namesOf(isTarget), namesOf((it) => it.parent.operator === "typeof")];
   const own = Array.from(
-    source.text.matchAll(/\b(?:window|globalThis|global|root|this)\.([\w$]+)\s*=(?!=)/g),
+    source.text.matchAll(/\b(?:window|globalThis|global|root|this|exports)\.([\w$]+)\s*=(?!=)/g),
     (it) => it[1],
   );
   const isOutside = (name) => {

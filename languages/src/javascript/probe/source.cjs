@@ -46,8 +46,13 @@ class Source {
     this.tree = parse(this.text);
     this.nodes = descendants(this.tree);
     this.free = resolve(this.tree);
-    const isCommon =
-      /\.c[jt]s$/.test(file) || this.free.some((it) => ["require", "module", "exports"].includes(it.name));
+    // Once `exports` is given another object, it exports nothing.
+    const signs = [
+      "require",
+      "module",
+      ...(this.free.some((it) => it.name === "exports" && isTarget(it)) ? [] : ["exports"]),
+    ];
+    const isCommon = /\.c[jt]s$/.test(file) || this.free.some((it) => signs.includes(it.name));
     this.kind = this.tree.sourceType === "module" || /\.m[jt]s$/.test(file) ? "module" : isCommon ? "common" : "script";
     this.isStateful = this.nodes.some((node) => this.keepsState(node));
     const declared = this.original.matchAll(

@@ -9,7 +9,10 @@ pub fn of(root: Raw, text: &str, extension: &str) -> Dialect {
     let statements: Vec<Raw> = root.named_children(&mut root.walk()).filter(|it| !it.is_extra()).collect();
     let is_standard = matches!(extension, "mjs" | "mts")
         || statements.iter().any(|it| matches!(it.kind(), "import_statement" | "export_statement"));
-    let is_common = matches!(extension, "cjs" | "cts") || statements.iter().any(|it| needs_node(*it, text));
+    // Once `exports` is given another object, it exports nothing.
+    let replaces = |it: &Raw| text[it.byte_range()].split('=').next().is_some_and(|it| it.trim() == "exports");
+    let signs = &["require", "module", "exports"][..if statements.iter().any(replaces) { 2 } else { 3 }];
+    let is_common = matches!(extension, "cjs" | "cts") || statements.iter().any(|it| needs_node(*it, text, signs));
     let is_typed = extension.contains("ts");
     Dialect {
         shares_globals: !is_standard && !is_common,
@@ -24,11 +27,11 @@ pub fn of(root: Raw, text: &str, extension: &str) -> Dialect {
 }
 
 /// Whether the statement always uses CommonJS. A script that first asks whether it may is a browser's too.
-fn needs_node(statement: Raw, text: &str) -> bool {
+fn needs_node(statement: Raw, text: &str, signs: &[&str]) -> bool {
     let mut pending = vec![statement];
     while let Some(raw) = pending.pop() {
         match raw.kind() {
-            "identifier" if matches!(&text[raw.byte_range()], "require" | "module" | "exports") => return true,
+            "identifier" if signs.contains(&&text[raw.byte_range()]) => return true,
             "if_statement" | "try_statement" | "ternary_expression" | "binary_expression" | "class_body" => {}
             kind if is_function(kind) => {}
             _ => pending.extend(raw.named_children(&mut raw.walk())),

@@ -87,6 +87,13 @@ fn each_framework_runs_the_tests_of_each_kind_of_file_and_sees_a_fault() {
 }
 
 #[test]
+fn a_script_that_calls_the_global_object_exports_is_pinned_through_its_globals() {
+    let script = "exports = typeof window !== 'undefined' ? window : global;\nexports.fee = function (n) { if (n > 2) return 1; return 0; };\n";
+    let Some(project) = Project::with_node(&[("fee.js", script)]) else { return };
+    assert_eq!(project.run("pin fee.js", 0).json["branches"], serde_json::json!({"hit": 2, "total": 2}));
+}
+
+#[test]
 fn typescript_without_its_compiler_says_so() {
     let Some(project) = Project::with_node(&[("rates.ts", FEE)]) else { return };
     project.run("pin rates.ts", 3).says("no `typescript` in node_modules");
