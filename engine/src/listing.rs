@@ -20,8 +20,7 @@ pub fn under(root: &Path) -> Found {
     let mut walk = ignore::WalkBuilder::new(root);
     walk.require_git(false).parents(false).git_global(false);
     walk.filter_entry(|entry| !(entry.file_type().is_some_and(|it| it.is_dir()) && is_foreign(entry.path())));
-    let relative =
-        |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let relative = |path: &Path| refactor_system::relative(root, path);
     let mut found = Found::default();
     for entry in walk.build() {
         match entry {

@@ -42,6 +42,8 @@ pub struct Scanned {
     pub blockers: Vec<Blocker>,
     /// Whether one test file mentions both it and its module.
     pub tested: bool,
+    #[serde(skip)]
+    pub is_private: bool,
     /// Whether it has a blocker that no test can stand in for.
     #[serde(skip)]
     pub needs_an_edit: bool,
@@ -134,6 +136,7 @@ fn functions_of<'p>(file: &'p File, blockers: &mut Blockers<'p>) -> Vec<Scanned>
             complexity: complexity(node),
             blockers: blockers.nearest(node).into_iter().chain(at_import.clone()).collect(),
             tested: false,
+            is_private: node.is_private(),
             needs_an_edit: blockers.needs_an_edit(node),
             mention: word_hashes(&words).collect(),
         }

@@ -25,6 +25,7 @@ pub struct Ranked {
 pub enum Pin {
     AsItIs,
     WithStandIns,
+    ThroughCallers,
     AfterASeam,
 }
 
@@ -41,9 +42,10 @@ impl Ranked {
         // By the logarithm, or each trivial function of a busy file would outrank the rest.
         let weight = (1.0 + f64::from(churn.max(1)).log2()) * if function.tested { WEIGHT_IF_TESTED } else { 1.0 };
         let pin = match (function.blockers.is_empty(), function.needs_an_edit) {
-            (true, _) => Pin::AsItIs,
-            (_, false) => Pin::WithStandIns,
             (_, true) => Pin::AfterASeam,
+            _ if function.is_private => Pin::ThroughCallers,
+            (true, _) => Pin::AsItIs,
+            (false, _) => Pin::WithStandIns,
         };
         Self { score: (f64::from(function.complexity) * weight * 10.0).round() / 10.0, churn, pin, function }
     }

@@ -2,9 +2,10 @@
 
 use refactor_schemas::code::Remark;
 use refactor_schemas::consulting::Tokens;
-use refactor_schemas::jobs::{JudgeJob, Tally, Verdict};
+use refactor_schemas::jobs::{JudgeJob, Judgement, Tally, Verdict};
 use refactor_schemas::message::Body;
-use refactor_schemas::needs::{Item, Unit};
+use refactor_schemas::needs::{Item, Review, Unit};
+use refactor_schemas::session::Write;
 use refactor_stages::count;
 use serde::Serialize;
 
@@ -82,14 +83,7 @@ impl Summary {
                 self.suspected_bugs.extend(net.suspected_bugs.iter().cloned());
             }
             Proposal::Change(job, judgement) => {
-                let made = review.items.iter().filter(|item| item.left_out.is_none());
-                self.changes.push(Changed {
-                    unit: unit.clone(),
-                    items: made.map(|item| item.what.clone()).collect(),
-                    files: write.paths(),
-                    verdict: judgement.verdict,
-                    intended: intended(ledger, job),
-                });
+                self.changes.push(Changed::of(ledger, unit, write, review, (job, judgement)))
             }
         }
     }
@@ -99,6 +93,25 @@ impl Summary {
             if !self.open.contains(&thing) {
                 self.open.push(thing);
             }
+        }
+    }
+}
+
+impl Changed {
+    pub fn of(
+        ledger: Ledger<'_>,
+        unit: &Unit,
+        write: &Write,
+        review: &Review,
+        judged: (&JudgeJob, &Judgement),
+    ) -> Self {
+        let made = review.items.iter().filter(|item| item.left_out.is_none());
+        Self {
+            unit: unit.clone(),
+            items: made.map(|item| item.what.clone()).collect(),
+            files: write.paths(),
+            verdict: judged.1.verdict,
+            intended: intended(ledger, judged.0),
         }
     }
 }

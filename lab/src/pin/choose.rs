@@ -28,7 +28,7 @@ pub struct Choice<'c> {
 impl Choice<'_> {
     /// The flag says whether there was time to try the cases on every mutant.
     pub fn choose(&self, search: &mut Search, goals: &BTreeSet<usize>, mutants: &[usize]) -> (Vec<Kept>, bool) {
-        let mut kept = self.shrink_all(self.for_coverage(&search.corpus.found, goals));
+        let mut kept = self.shrink_all(self.for_coverage(search, goals));
         let alive = self.assign(&mut kept, mutants);
         let has_tried_all = alive.is_empty() || !self.bench.is_overdue();
         let mut finished: Vec<_> = search.corpus.found.iter().filter(|found| found.end == End::Finished).collect();
@@ -51,8 +51,8 @@ impl Choice<'_> {
     }
 
     /// Cases that finish come first. One that crashes is kept for what only it reaches, or as the one sign of its bug.
-    fn for_coverage(&self, found: &[Found], goals: &BTreeSet<usize>) -> Vec<Kept> {
-        let mut chosen = Vec::new();
+    fn for_coverage(&self, search: &Search, goals: &BTreeSet<usize>) -> Vec<Kept> {
+        let (found, mut chosen) = (&search.corpus.found, Vec::new());
         let mut open = goals.clone();
         let is_crash = |found: &&Found| matches!(found.end, End::Crash { .. });
         for is_eligible in [
@@ -69,6 +69,7 @@ impl Choice<'_> {
         crashes.sort_by_key(|found| found.cost);
         for crash in crashes {
             if self.inputs.is_plausible(&crash.case)
+                && !search.ends_aside(&crash.case)
                 && chosen.iter().all(|(other, _)| !is_same_bug(&other.end, &crash.end))
             {
                 chosen.push((crash, BTreeSet::new()));

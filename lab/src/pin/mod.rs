@@ -158,12 +158,16 @@ fn nothing_to_pin(job: &PinJob, net: &Net) -> Failure {
     }
     let cause = format!(
         "Nothing in {} could be pinned: {}.",
-        job.path,
+        if job.symbols.is_empty() { job.path.clone() } else { format!("{}::{}", job.path, job.symbols.join(", ")) },
         reasons.join("; ").trim_end_matches('.').replace(".; ", "; ")
     );
     let next = match net.notes.iter().any(|note| note.starts_with(write::DO_NOT_RUN)) {
         true => {
             "Check that the project's test framework works and is recent enough, or choose another `test_framework`."
+        }
+        false if net.unprotected.iter().any(|remark| remark.reason.ends_with(report::NOT_REACHED)) => {
+            "Let a real run lead to it, with `refactor pin TARGET --record COMMAND`. Where the project's own tests are \
+             the net, start with `--set stages=2`."
         }
         false => "Give the code a public function that returns or prints something, and try again.",
     };

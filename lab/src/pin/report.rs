@@ -9,6 +9,8 @@ use refactor_schemas::jobs::{Net, Tally};
 use super::choose::Kept;
 use crate::search::Search;
 
+pub const NOT_REACHED: &str = "it is not public, and no call to a public function reached it";
+
 pub fn fill(
     net: &mut Net,
     description: &Description,
@@ -66,7 +68,7 @@ fn why_unprotected(site: &Site, description: &Description, search: &Search) -> S
     let of_maker = |entry: &Entry| search.inputs.makers(entry.owner.as_ref()?).into_iter().find_map(obstacle);
     let why = match entries.iter().find_map(|entry| obstacle(entry).or_else(|| of_maker(entry))) {
         Some(obstacle) => format!("no call to it gave a usable result ({obstacle})"),
-        None if entries.is_empty() => "it is not public, and no call to a public function reached it".to_owned(),
+        None if entries.is_empty() => NOT_REACHED.to_owned(),
         None => "no call to it gave anything that a test can assert".to_owned(),
     };
     format!("{}: {why}", site.function)

@@ -129,6 +129,12 @@ impl<'a> Search<'a> {
         self.entries.is_empty() || self.work > most || is_dry
     }
 
+    /// Whether the case ends in a call of public code that this search is not about.
+    pub fn ends_aside(&self, case: &Case) -> bool {
+        let is_last = |entry: &&Entry| case.steps.last().is_some_and(|call| call.entry == entry.id);
+        !self.entries.iter().any(is_last) && entries_of(self.inputs.description).iter().any(is_last)
+    }
+
     pub fn show_progress(&self, what: &'static str) {
         let reached = self.goals.iter().filter(|goal| self.corpus.has_reached(**goal));
         crate::progress::show(what, reached.count(), self.goals.len());

@@ -93,27 +93,37 @@ impl Output {
     }
 
     pub fn deliver(self, as_json: bool) -> ExitCode {
-        if as_json {
-            if !self.json.is_null() {
-                print_json(&self.json);
-            }
-            return ExitCode::from(self.exit as u8);
-        }
-        self.page.print();
-        if let Some(Failure { cause, next, .. }) = self.failure {
+        let (printed, failure) = match (as_json, self.json.is_null()) {
+            (true, true) => (Ok(()), None),
+            (true, false) => (print_json(&self.json), None),
+            (false, _) => (unless_unread(self.page.print()), self.failure),
+        };
+        let exit = printed.as_ref().map_or_else(|failure| failure.exit, |()| self.exit);
+        if let Some(Failure { cause, next, .. }) = printed.err().or(failure) {
             let mut page = Page::default();
             page.styled(&Style::new().red().for_stderr(), &format!("error: {cause}"));
             page.line(&next);
             page.say();
         }
-        ExitCode::from(self.exit as u8)
+        ExitCode::from(exit as u8)
     }
 }
 
-pub fn print_json(value: &impl Serialize) {
+pub fn print_json(value: &impl Serialize) -> Result<(), Failure> {
     screens::bar::clear();
     let mut out = io::BufWriter::new(io::stdout().lock());
-    serde_json::to_writer(&mut out, value).map_err(io::Error::from).and_then(|()| writeln!(out)).ok();
+    let written = serde_json::to_writer(&mut out, value).map_err(io::Error::from);
+    unless_unread(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()))
+}
+
+/// A reader that has gone away, such as `head`, is no error.
+fn unless_unread(written: io::Result<()>) -> Result<(), Failure> {
+    match written {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::io("write", "the output".as_ref(), &error))
+        }
+        _ => Ok(()),
+    }
 }
 
 pub fn standing_heading(session: &Session) -> Page {

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 use clap::Args;
+use refactor_languages::is_test;
 use refactor_schemas::code::{Remark, Target};
 use refactor_schemas::settings::project_root;
 use refactor_schemas::{Exit, Failure};
 use refactor_stages::count;
+use refactor_system::{real_path, relative};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -44,6 +46,9 @@ struct Ranking {
     skipped: Vec<String>,
     /// Whether git told how often files change.
     history: bool,
+    /// Whether its project ignores the place, so that no session can start there.
+    #[serde(skip)]
+    is_ignored: bool,
 }
 
 pub fn scan(context: &Context, args: &Scan) -> Result<Output, Failure> {
@@ -53,7 +58,7 @@ pub fn scan(context: &Context, args: &Scan) -> Result<Output, Failure> {
     }
     ranking.functions.truncate(args.top.unwrap_or(usize::MAX));
     // As one value, a large project's list would take several times the memory.
-    print_json(&ranking);
+    print_json(&ranking)?;
     Ok(Output::done(Value::Null, Page::default()))
 }
 
@@ -70,28 +75,29 @@ pub fn offer(context: &Context) -> Result<Target, Failure> {
         let line = |it| format!("\n  {}  # {}", ranking.command(context, it), ranking::in_words(it));
         return Err(no_target(format!("These rank highest:{}", top.iter().map(line).collect::<String>())));
     }
-    bar::clear();
-    let label =
-        |it: &Ranked| format!("{}::{}  {}", ranking.place(context, it), it.function.name, ranking::in_words(it));
-    let labels: Vec<String> = top.iter().map(label).collect();
-    let options = labels.iter().map(String::as_str).zip(top.iter().map(Ranked::target)).collect();
+    ranking::table(top, |it| ranking.place(context, it), screens::width(&console::Term::stderr())).say();
+    let options = top.iter().map(|it| (it.function.name.as_str(), it.target())).collect();
     settled(menu("Where do you want to start?", options))?
-        .ok_or_else(|| no_target("Name a file, a folder or FILE::Symbol.".into()))
+        .ok_or_else(|| Failure::new(Exit::BadInput, "Nothing was chosen.", "`refactor start TARGET` takes any other."))
 }
 
 impl Ranking {
     /// A place outside this project is scanned as part of its own, and one that its project ignores by itself.
     fn of(context: &Context, typed: &Path) -> Result<Self, Failure> {
-        let place = refactor_system::real_path(context.folder.join(typed));
+        let place = real_path(context.folder.join(typed));
         let place = place.map_err(|error| Failure::io("find", typed, &error))?;
         let folder = if place.is_dir() { &place } else { place.parent().unwrap_or(&place) };
         let this_project = Some(context.store.root.as_path()).filter(|root| place.starts_with(root));
         let root = project_root(folder).or(this_project).unwrap_or(folder);
-        Self::within(root, &place).or_else(|failure| Self::within(folder, &place).map_err(|_| failure))
+        let is_of_tests = [place.clone(), folder.join("any")].iter().any(|path| is_test(&relative(root, path)));
+        Self::within(root, &place).or_else(|failure| match is_of_tests {
+            true => Err(failure),
+            false => Ok(Self { is_ignored: true, ..Self::within(folder, &place).map_err(|_| failure)? }),
+        })
     }
 
     fn within(root: &Path, place: &Path) -> Result<Self, Failure> {
-        let named = place.strip_prefix(root).unwrap_or(place).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let named = relative(root, place);
         let (scan, churn) = thread::scope(|scope| {
             let churn = scope.spawn(|| churn(root));
             let scan = refactor_engine::scan(root, &named, &|done, total| bar::show("Files read", done, total));
@@ -99,7 +105,7 @@ impl Ranking {
         });
         let refactor_engine::Scan { files, functions, unread, skipped } = scan?;
         let (root, history) = (root.to_string_lossy().into(), !churn.is_empty());
-        Ok(Self { root, files, functions: rank(functions, &churn), unread, skipped, history })
+        Ok(Self { root, files, functions: rank(functions, &churn), unread, skipped, history, is_ignored: false })
     }
 
     /// The function's file, from the folder in which the command was typed.
@@ -116,13 +122,14 @@ impl Ranking {
             true => (context.program.clone(), self.place(context, ranked)),
             false => (format!("refactor -C {}", quoted(&self.root)), function.path.clone()),
         };
-        format!("{program} start {}", quoted(&format!("{path}::{}", function.name)))
+        let guard = if path.starts_with('-') { "./" } else { "" };
+        format!("{program} start {}", quoted(&format!("{guard}{path}::{}", function.name)))
     }
 
     fn page(&self, context: &Context, most: usize) -> Page {
         let (top, width) =
             (&self.functions[..self.functions.len().min(most)], screens::width(&console::Term::stdout()));
-        let mut page = Page::default();
+        let mut page = Page::default().paged();
         if !top.is_empty() {
             page.append(ranking::table(top, |ranked| self.place(context, ranked), width));
             page.line("");
@@ -136,7 +143,7 @@ impl Ranking {
             page.line(&format!("Skipped as vendored or minified: {}.", count(self.skipped.len(), "file")));
         }
         evidence::list("Could not be read", &self.unread, most.max(SHOWN)).iter().for_each(|line| page.line(line));
-        if let Some(first) = top.first() {
+        if let Some(first) = top.first().filter(|_| !self.is_ignored) {
             page.heading("Next");
             page.line(&format!("  {}", self.command(context, first)));
         }

@@ -18,7 +18,7 @@ use crate::edges::{Offer, Response};
 use crate::ledger::Ledger;
 use crate::pending::{Kind, Pending};
 use crate::screens::prompts::{menu, settled};
-use crate::screens::{Page, log};
+use crate::screens::{self, Page, log};
 use crate::{Session, config, survey};
 
 pub fn status(context: &Context) -> Result<Output, Failure> {
@@ -43,7 +43,11 @@ pub fn log(context: &Context) -> Result<Output, Failure> {
     };
     let (lines, mut page) = (log::lines(Ledger(session.entries())), Page::default().paged());
     for line in &lines {
-        page.line(&format!("{}  {}", line.at.with_timezone(&Local).format("%Y-%m-%d %H:%M:%S"), line.what));
+        page.line(&format!(
+            "{}  {}",
+            line.at.with_timezone(&Local).format("%Y-%m-%d %H:%M:%S"),
+            screens::inert(&line.what)
+        ));
     }
     Ok(Output::done(json!({"session": session.id, "entries": lines}), page))
 }

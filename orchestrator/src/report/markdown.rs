@@ -13,9 +13,7 @@ const LONGEST_OPEN_LIST: usize = 8;
 
 pub fn markdown(report: &Report) -> String {
     let mut page = format!("# {}\n\n{}\n", text(&report.title), report.totals);
-    if report.phase != "done" {
-        page += &format!("\nThe session has not run to its end: {}.\n", report.phase);
-    }
+    page.extend(report.warnings.iter().map(|warning| format!("\n**{}**\n", text(warning))));
     let nets = report.nets.iter().map(|net| format!("{} in {}: {}", net.target, net.tests.join(", "), net.figures));
     page += &section("Tests of what the code did before", nets.map(|line| text(&line)).collect());
     if !report.steps.is_empty() {

@@ -6,6 +6,8 @@ mod items;
 mod markdown;
 mod protection;
 
+use std::collections::BTreeMap;
+
 pub use html::{GENERATOR, html};
 pub use markdown::markdown;
 use refactor_engine::text_of;
@@ -17,6 +19,7 @@ use refactor_stages::count;
 use serde::Serialize;
 
 use crate::ledger::{End, Ledger, Proposal};
+use crate::machine::Phase;
 use crate::screens::log;
 use crate::summary::{Changed, Summary};
 use crate::{Session, config, diff, evidence};
@@ -31,6 +34,8 @@ pub struct Report {
     phase: String,
     title: String,
     totals: String,
+    /// Why the report may not tell the whole truth about the project as it is.
+    warnings: Vec<String>,
     commit_message: String,
     timeline: Vec<log::Line>,
     nets: Vec<NetFigures>,
@@ -66,9 +71,9 @@ impl Report {
     pub fn of(session: &Session) -> Result<Self, Failure> {
         let ledger = Ledger(session.entries());
         let summary = Summary::of(ledger);
-        let (mut nets, mut steps, mut changes) = (Vec::new(), Vec::new(), summary.changes.iter());
+        let (mut nets, mut steps) = (Vec::new(), Vec::new());
         for iteration in ledger.iterations() {
-            let End::Written { write, proposal, .. } = iteration.end else { continue };
+            let End::Written { write, review, proposal, .. } = iteration.end else { continue };
             match proposal {
                 Proposal::Net(net) => nets.push(NetFigures {
                     target: iteration.unit.to_string(),
@@ -77,15 +82,15 @@ impl Report {
                     survivors: net.survivors.iter().map(ToString::to_string).collect(),
                     notes: net.notes.clone(),
                 }),
-                Proposal::Change(..) => {
-                    let change = changes.next().expect("the summary has each written change");
+                Proposal::Change(job, judgement) => {
+                    let change = Changed::of(ledger, iteration.unit, write, review, (job, judgement));
                     steps.push(Step {
                         title: change.unit.to_string(),
                         size: count(change.items.len(), "change"),
                         verdict: change.verdict,
                         approved_by: iteration.decided_by,
                         evidence: evidence::lines(proposal, &config::as_frozen(session)?),
-                        intended: change.intended.clone(),
+                        intended: change.intended,
                         diff: diff_of(session, write)?,
                     });
                 }
@@ -96,6 +101,7 @@ impl Report {
             session: session.id.clone(),
             phase: ledger.phase().to_string(),
             totals: summary.totals(),
+            warnings: warnings(session),
             commit_message: commit_message(&title, &nets, &summary.changes),
             title,
             timeline: log::lines(ledger),
@@ -109,6 +115,29 @@ impl Report {
     }
 }
 
+fn warnings(session: &Session) -> Vec<String> {
+    let (ledger, mut written) = (Ledger(session.entries()), BTreeMap::new());
+    for iteration in ledger.iterations() {
+        if let End::Written { write, .. } = iteration.end {
+            written.extend(write.files.iter().map(|file| (file.path.as_str(), &file.new)));
+        }
+    }
+    written.retain(|path, new| refactor_sessions::digest_of(&session.store.root.join(path)).ok().as_ref() != Some(new));
+    let edited = Vec::from_iter(written.into_keys()).join(", ");
+    let all = [
+        (
+            ledger.opening().is_some_and(|it| it.mock),
+            "This is a mock session: no code ran, and its figures are scripted.".into(),
+        ),
+        (ledger.phase() != Phase::Done {}, "The session has not run to its end.".into()),
+        (
+            !edited.is_empty(),
+            format!("Changed since the session wrote them, so no verdict holds for them as they are: {edited}."),
+        ),
+    ];
+    all.into_iter().filter_map(|(holds, warning)| holds.then_some(warning)).collect()
+}
+
 fn diff_of(session: &Session, write: &Write) -> Result<String, Failure> {
     let of_file = |Replacement { path, old, new }: &Replacement| {
         let text = |digest: &Digest| session.kept(digest).map(|bytes| text_of(path, &bytes));
@@ -118,8 +147,11 @@ fn diff_of(session: &Session, write: &Write) -> Result<String, Failure> {
     write.files.iter().map(of_file).collect()
 }
 
+fn changes_behaviour(change: &Changed) -> bool {
+    change.unit.step.as_deref() == Some(refactor_schemas::settings::CHANGE)
+}
+
 fn title(ledger: Ledger<'_>, summary: &Summary) -> String {
-    let changes_behaviour = |change: &Changed| change.unit.step.as_deref() == Some(refactor_schemas::settings::CHANGE);
     let (start, end) = match (summary.changes.is_empty(), summary.nets.is_empty()) {
         _ if summary.changes.iter().any(changes_behaviour) => ("Change the behaviour of", ""),
         (true, true) => ("Nothing was written for", ""),
@@ -127,9 +159,11 @@ fn title(ledger: Ledger<'_>, summary: &Summary) -> String {
         (false, true) => ("Refactor", ""),
         (false, false) => ("Refactor", " under new tests"),
     };
-    let targets = ledger.opening().map(|opening| opening.targets.as_slice()).unwrap_or_default();
+    let written: Vec<_> = ledger.iterations().into_iter().filter(|it| matches!(it.end, End::Written { .. })).collect();
+    let mut targets = ledger.opening().map(|opening| opening.targets.clone()).unwrap_or_default();
+    targets.retain(|target| written.is_empty() || written.iter().any(|it| it.unit.target.path == target.path));
     let named = format!("{start} {}{end}", targets.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "));
-    match targets {
+    match &targets[..] {
         _ if named.chars().count() <= COMMIT_WIDTH => named,
         [only] => {
             format!("{start} {}{end}", only.symbol.as_deref().or(only.path.rsplit('/').next()).unwrap_or_default())
@@ -142,10 +176,11 @@ fn title(ledger: Ledger<'_>, summary: &Summary) -> String {
 fn commit_message(title: &str, nets: &[NetFigures], changes: &[Changed]) -> String {
     let pinned = nets.iter().map(|net| format!("Pin {}: {}.", net.target, net.figures));
     let changed = changes.chunk_by(|a, b| a.unit == b.unit && a.verdict == b.verdict).map(|rounds| {
+        if changes_behaviour(&rounds[0]) {
+            return rounds.iter().flat_map(|round| round.items.clone()).collect::<Vec<_>>().join(" ");
+        }
         let size = count(rounds.iter().map(|round| round.items.len()).sum(), "change");
-        let intended: String =
-            rounds.iter().flat_map(|it| &it.intended).map(|it| format!(" Intended: {it}.")).collect();
-        format!("{}: {size}, verdict {}.{intended}", rounds[0].unit, evidence::word(rounds[0].verdict))
+        format!("{}: {size}, verdict {}.", rounds[0].unit, evidence::word(rounds[0].verdict))
     });
     let bullet = textwrap::Options::new(COMMIT_WIDTH).initial_indent("- ").subsequent_indent("  ").break_words(false);
     let bullet = bullet.word_splitter(textwrap::WordSplitter::NoHyphenation);

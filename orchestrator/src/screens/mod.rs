@@ -10,7 +10,7 @@ pub mod ranking;
 mod request;
 mod summary;
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use console::{Style, Term};
 pub use diff::coloured;
@@ -83,23 +83,20 @@ impl Page {
         self.is_paged |= other.is_paged;
     }
 
-    pub fn print(&self) {
-        self.show(&Term::stdout(), console::colors_enabled());
+    pub fn print(&self) -> io::Result<()> {
+        self.show(&Term::stdout(), console::colors_enabled())
     }
 
     /// The same, on the stream for progress and prompts.
     pub fn say(&self) {
-        self.show(&Term::stderr(), console::colors_enabled_stderr());
+        self.show(&Term::stderr(), console::colors_enabled_stderr()).ok();
     }
 
-    /// A reader that has gone away, such as `head`, is no error.
-    fn show(&self, mut stream: &Term, has_colours: bool) {
+    fn show(&self, mut stream: &Term, has_colours: bool) -> io::Result<()> {
         bar::clear();
         let text = self.text(width(stream));
         let text = if has_colours { text.as_str().into() } else { console::strip_ansi_codes(&text) };
-        if !(self.is_paged && pager::shows(&text, stream)) {
-            stream.write_all(text.as_bytes()).ok();
-        }
+        if self.is_paged && pager::shows(&text, stream) { Ok(()) } else { stream.write_all(text.as_bytes()) }
     }
 
     fn text(&self, width: Option<usize>) -> String {

@@ -16,7 +16,7 @@ pub fn shows(text: &str, stream: &Term) -> bool {
     let words = shlex::split(&line).unwrap_or_default();
     let is_wanted = is_tall && io::stdin().is_terminal() && io::stdout().is_terminal() && stream.is_term();
     let Some((program, arguments)) = words.split_first().filter(|_| is_wanted) else { return false };
-    let options = env::var_os("LESS").unwrap_or(LESS_OPTIONS.into());
+    let options = env::var("LESS").map_or(LESS_OPTIONS.into(), |own| format!("-R {own}"));
     let Ok(mut pager) = Command::new(program).args(arguments).env("LESS", options).stdin(Stdio::piped()).spawn() else {
         return false;
     };

@@ -16,13 +16,16 @@ pub fn table(top: &[Ranked], place: impl Fn(&Ranked) -> String, width: Option<us
         [HEADINGS.map(String::from)].into_iter().chain(top.iter().map(|it| row(it, &place(it)))).collect();
     let widest = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0);
     let widths: Vec<usize> = (0..HEADINGS.len() - 1).map(widest).collect();
-    let mut page = Page::default().paged();
+    let mut page = Page::default();
     if width.is_some_and(|width| widths.iter().map(|it| it + 2).sum::<usize>() + NARROWEST_BLOCKERS > width) {
         for ranked in top {
             page.spans([(Style::new().bold(), &*format!("{}::{}", place(ranked), ranked.function.name))].into_iter());
             let indented =
                 textwrap::Options::new(width.unwrap_or_default()).initial_indent("  ").subsequent_indent("  ");
-            page.styled(&Style::new().dim(), &textwrap::fill(&in_words(ranked), indented));
+            page.styled(
+                &Style::new().dim(),
+                &textwrap::fill(&format!("score {}, {}", ranked.score.ceil(), in_words(ranked)), indented),
+            );
         }
         return page;
     }
@@ -41,7 +44,7 @@ pub fn table(top: &[Ranked], place: impl Fn(&Ranked) -> String, width: Option<us
 fn row(ranked: &Ranked, place: &str) -> [String; 7] {
     let function = &ranked.function;
     [
-        format!("{:.0}", ranked.score),
+        ranked.score.ceil().to_string(),
         function.complexity.to_string(),
         ranked.churn.to_string(),
         if function.tested { "some" } else { "none" }.into(),
@@ -63,6 +66,7 @@ fn pin(ranked: &Ranked) -> &'static str {
     match ranked.pin {
         Pin::AsItIs => "as it is",
         Pin::WithStandIns => "with stand-ins",
+        Pin::ThroughCallers => "through callers",
         Pin::AfterASeam => "after a seam",
     }
 }

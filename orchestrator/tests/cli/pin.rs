@@ -226,3 +226,11 @@ fn neither_pinning_reckless_code_nor_running_its_tests_harms_anything() {
     assert_pytest_passes(&project, "tests");
     assert_unharmed();
 }
+
+#[test]
+fn the_net_of_one_function_has_no_crash_of_another() {
+    let code = "def fee(hires):\n    return len(hires) * 3\n\n\ndef mean(hires):\n    return 12 / len(hires)\n";
+    let project = Project::of(&[("desk.py", code)]);
+    assert_eq!(project.run("pin desk.py::fee", 0).json["suspected_bugs"], serde_json::json!([]));
+    project.run("pin desk.py", 0).says("ZeroDivisionError");
+}

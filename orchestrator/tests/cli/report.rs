@@ -42,6 +42,13 @@ fn a_report_says_what_became_of_each_item_and_line() {
     (0..2).for_each(|_| drop(project.run("report --html out/report.html", 0)));
     assert!(!project.read("out/report.html").contains(['\x1b']) && !project.read("out/report.html").contains(MARKUP));
 
+    let renamed = project.read("shop.py");
+    project.write("shop.py", "");
+    assert!(report.json["warnings"] == json!([]) && project.text("report").contains("as they are: shop.py."));
+    project.write("shop.py", &renamed);
+    let full = std::fs::File::create("/dev/full").unwrap();
+    assert_eq!(project.command("report").stdout(full).output().unwrap().status.code(), Some(7));
+
     project.run("undo", 0);
     let undone = project.run("report", 0);
     assert!(undone.json["steps"] == json!([]) && undone.at("/title") == "Add characterisation tests for shop.py");

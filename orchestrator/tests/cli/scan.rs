@@ -30,6 +30,7 @@ fn commits_raise_a_function_and_tests_lower_it() {
     assert_eq!(column(&scan["functions"], "name"), json!(["busy", "untested", "tested"]));
     assert_eq!(column(&scan["functions"], "score"), json!([9.0, 6.0, 4.0]));
     assert_eq!((&scan["files"], column(&scan["functions"], "churn")), (&json!(2), json!([4, 1, 1])));
+    assert_eq!(scan["functions"][0]["pin"], "as_it_is");
     assert!(project.text("scan --top 1").contains("refactor start 'busy café.py::busy'"));
     project.run("start", 2).says("refactor start quiet.py::untested");
     assert!(!project.path(".refactor").exists());
@@ -37,19 +38,20 @@ fn commits_raise_a_function_and_tests_lower_it() {
 
 #[test]
 fn blockers_are_followed_into_files_outside_the_scanned_folder_and_nothing_runs() {
-    let store = "class Store { int Count() { var c = new System.Data.SqlClient.SqlConnection(\"\"); return 1; } }";
+    let store =
+        "class Store { public int Count() { var c = new System.Data.SqlClient.SqlConnection(\"\"); return 1; } }";
     let project = Project::of(&[
         ("clock.py", "import time\n\ndef now():\n    return time.time()\n"),
-        ("app/a.py", "from clock import now\n\ndef late(due):\n    return now() > due\n\ndef one():\n    return 1\n"),
+        ("app/a.py", "from clock import now\n\ndef late(due):\n    return now() > due\n\ndef _one():\n    return 1\n"),
         ("app/b.py", "open('ran', 'w')\n\ndef two():\n    return 2\n"),
         ("app/c.cs", store),
         ("app/d.ts", "export const roll = (): number => Math.random();\n"),
     ]);
     let functions = project.run("scan app", 0).json["functions"].clone();
-    assert_eq!(column(&functions, "name"), json!(["late", "one", "two", "Store.Count", "roll"]));
+    assert_eq!(column(&functions, "name"), json!(["late", "_one", "two", "Store.Count", "roll"]));
     let kinds: Vec<_> = functions.as_array().unwrap().iter().map(|it| column(&it["blockers"], "kind")).collect();
     assert_eq!(json!(kinds), json!([["clock"], [], ["import_effect"], ["database"], ["randomness"]]));
-    assert_eq!(column(&functions, "pin").as_array().unwrap()[..2], ["with_stand_ins", "as_it_is"]);
+    assert_eq!(column(&functions, "pin").as_array().unwrap()[..2], ["with_stand_ins", "through_callers"]);
     assert_eq!(
         (&functions[3]["pin"], &functions[0]["blockers"][0]["path"]),
         (&json!("after_a_seam"), &json!("clock.py"))
@@ -81,6 +83,9 @@ fn what_is_ignored_vendored_or_minified_is_left_out_and_what_cannot_be_read_is_n
     for named in ["vendor", "build", "ours.py", "../elsewhere"] {
         assert_eq!(project.run(&format!("scan {named}"), 0).json["files"], 1, "{named}");
     }
+    assert!(!project.text("scan build").contains("refactor"));
+    project.write("tests/helpers.py", &code);
+    project.run("scan tests", 2).says("tests aside");
     project.run("scan gone", 2).says("gone");
 }
 

@@ -121,8 +121,8 @@ fn start_without_a_target_offers_the_top_of_the_scan() {
     let project = Project::shop();
     project.write("fee.py", "def fee(kilos):\n    return 1 if kilos else 0\n");
     let mut screen = terminal(&project, "start");
-    screen.exp_string("fee.py::fee  complexity 2").unwrap();
-    accept(&mut screen, "shop.py::f  complexity 1");
+    screen.exp_string("fee.py::fee").unwrap();
+    accept(&mut screen, "Where do you want to start?");
     screen.exp_string("What is the goal?").unwrap();
     kill(screen);
     project.run("log", 0).says("started on fee.py::fee");

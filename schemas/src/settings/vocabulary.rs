@@ -164,7 +164,8 @@ pub fn typed(value: &Value) -> String {
 }
 
 fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a String>) -> &'a str {
-    let likeness = |other: &str| strsim::jaro_winkler(word, other);
+    let likeness =
+        |other: &str| strsim::jaro_winkler(word, other) + strsim::normalized_damerau_levenshtein(word, other);
     known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).map_or("", String::as_str)
 }
 
@@ -208,6 +209,7 @@ mod tests {
             ("\naproval = 'each'", "f:2: `aproval` is not a setting. The nearest is `approval`"),
             ("# é\r\n\r\nrun = 'sandbx'", "f:3: `sandbx` is not a value of `run`. The nearest is `sandbox`"),
             ("[harness]\n\nprotct = []", "f:3: `harness.protct` is not a setting. The nearest is `harness.protect`"),
+            ("rnu = 'ask'", "f:1: `rnu` is not a setting. The nearest is `run`"),
             ("advisor = 'hots'", "f:1: `hots` is not a value of `advisor`. The nearest is `host`"),
             ("[advice]\nurl = 'http://me:secret@127.0.0.1'", "f:2: `advice.url` must be"),
             ("[advice]\nrules = '.env'", "f:2: `advice.rules` must be"),
