@@ -25,6 +25,8 @@ PACKAGES = {
     "minimist@1.2.8": ("index.js", ["node_modules/tape/bin/tape", "test/*.js"]),
     "sprintf-js@1.0.3": ("src/sprintf.js", ["node_modules/mocha/bin/mocha.js", "test/test.js"]),
 }
+# A test of sprintf-js reads the clock twice, and fails whenever it has moved.
+STOPPED_CLOCK = "--import=data:text/javascript,const now = Date.now(); Date.now = () => now;"
 # Where each edit may start.
 PLACES = {
     "rename": r"(?<![\w.$'\"%])(?!(?:var|if|else|for|while|in|function|return|typeof|case|break|new)\b)[A-Za-z_]\w*",
@@ -78,7 +80,7 @@ def edit_at_random(binary: str, project: Path, package: str, count: int, misses:
             continue
         tried.add(tuple(words))
         applied = run([binary, "apply", *words], project)
-        is_green = applied.returncode == 0 and run(["node", *suite], project).returncode == 0
+        is_green = applied.returncode == 0 and run(["node", STOPPED_CLOCK, *suite], project).returncode == 0
         outcome = "refused" if applied.returncode == 6 else "applied" if is_green else "broken"
         counts[words[0], outcome] += 1
         if not is_green:

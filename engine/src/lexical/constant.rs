@@ -26,6 +26,7 @@ pub fn define_constant<'p>(
     plan: &mut Plan,
 ) -> Result<(), Remark> {
     let (first, file) = (literals[0], literals[0].file);
+    literals.iter().copied().try_for_each(super::text::is_unread)?;
     let holds_all = |it: &Node| it.is_body() && literals.iter().all(|literal| it.contains(*literal));
     let body = first.ancestors().filter(holds_all).find(|it| it.parent().is(Manner::Immediate)).unwrap_or(file.root());
     let is_heading = |it: &Node| {

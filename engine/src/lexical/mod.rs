@@ -5,6 +5,7 @@ mod extract;
 mod inject;
 mod reach;
 mod rename;
+mod text;
 mod wrap;
 
 pub use constant::{define_constant, stays_literal};

@@ -81,7 +81,7 @@ impl Change {
 pub(super) fn files_in(root: &Path) -> impl Iterator<Item = String> {
     let walk = own_walk(root).hidden(false).build().flatten();
     let files = walk.filter(|entry| !entry.file_type().is_some_and(|kind| kind.is_dir()));
-    files.filter_map(move |entry| Some(refactor_system::relative(root, entry.path())))
+    files.map(move |entry| refactor_system::relative(root, entry.path()))
 }
 
 /// Empty for a file that cannot be read.

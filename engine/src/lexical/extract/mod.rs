@@ -70,6 +70,7 @@ impl<'p, 'r> Move<'p, 'r> {
             return Err(first.remark("these lines are in no function"));
         }
         is_static(owner)?;
+        super::text::is_unread(first)?;
         let is_own = |it: &Node| it.context().is_none_or(|context| !region.contains(context));
         let names = || region.nodes().filter(|it| it.is_identifier());
         let uses_object = names().filter(is_own).any(|it| it.is_in(Table::Receiver) && it.kind() != Kind::Label);
@@ -82,6 +83,10 @@ impl<'p, 'r> Move<'p, 'r> {
         };
         if let Some(tied) = names().find(is_tied) {
             return Err(tied.remark(format!("`{}` would mean something else in another function", tied.text())));
+        }
+        let builds_base = |it: &Node| it.is_in(Table::Super) && it.call().is_some() && it.id > first.id;
+        if let Some(late) = owner.descendants().filter(|_| uses_object).find(builds_base) {
+            return Err(late.remark("there is no object to call a method on before this"));
         }
         let is_held = |it: &Node| {
             it.kind() == Kind::Goto

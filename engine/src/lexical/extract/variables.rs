@@ -43,11 +43,8 @@ impl<'p> Variables<'p> {
         usage.can_be_copied(is_written)?;
         let is_last_declaration = declaration.is_some() && !usage.outside().any(is_declaration);
         let is_later = |it: Node| !is_plain_store(it) && (it.id > region.last().id || usage.is_in_loop());
-        // Where it is not strict, a function sees its parameters among its arguments too.
-        let is_aliased = binding.parameter().is_some()
-            && region.owner.descendants().any(|it| it.is_identifier() && it.is_in(Table::PerFunction));
-        let is_result =
-            is_written && (is_last_declaration || !end && (is_carried || is_aliased || usage.outside().any(is_later)));
+        let is_result = is_written
+            && (is_last_declaration || !end && (is_carried || usage.is_aliased() || usage.outside().any(is_later)));
         let is_input = usage.flows_in() || is_result && !usage.is_set_before(None);
         let is_parameter = is_input && !usage.is_still_unset() && declaration.is_none_or(|it| it.is(Manner::Hoisted));
         self.parameters.extend(is_parameter.then_some(binding));
@@ -101,6 +98,12 @@ impl<'p> Usage<'p, '_> {
         around.any(|it| {
             it.role() == Role::Body && matches!(it.parent().kind(), Kind::ForEach | Kind::While) && !is_fresh(it)
         })
+    }
+
+    /// Where it is not strict, a function sees its parameters among its arguments too.
+    fn is_aliased(&self) -> bool {
+        self.binding.parameter().is_some()
+            && self.region.owner.descendants().any(|it| it.is_identifier() && it.is_in(Table::PerFunction))
     }
 
     /// A compiler that checks types lets no such variable be passed.
@@ -185,6 +188,7 @@ impl<'p> Usage<'p, '_> {
             Err("is set in these lines, and an inner function may read it meanwhile")
         } else if self.inside().any(|it| self.is_captured(it))
             && (binding.writes().any(is_later) && first.role() != Role::Name
+                || self.is_aliased()
                 || self.is_in_loop()
                     && !first.statement().is(Manner::Fixed)
                     && binding.writes().count() + usize::from(first.is(Manner::Hoisted)) > 1)

@@ -40,10 +40,18 @@ impl<'p> Way<'p> {
         match jump.kind() {
             Kind::Return if ends_function || leaves(region.last()) => Ok(Self::Returns),
             _ if values.is_empty() => Ok(Self::Flag(jump)),
-            _ if values.len() == jumps.len() && values.iter().all(|it| is_plain(*it)) => Ok(Self::Value),
+            _ if values.len() == jumps.len() && has_nothing(jump) && values.iter().all(|it| is_plain(*it)) => {
+                Ok(Self::Value)
+            }
             _ => Err(jump.remark("these lines return on only some of their ways, and the value could be any")),
         }
     }
+}
+
+/// Whether the word for nothing still means that here.
+fn has_nothing(place: Node) -> bool {
+    let word = place.file.write(refactor_languages::phrase::Phrase::Nothing);
+    place.sees(&word).is_none_or(|it| it.writes().all(|it| it.assigned().is_none()))
 }
 
 /// Whether the value is neither nothing nor a promise.
@@ -81,9 +89,12 @@ pub fn waits(region: &Region) -> Result<bool, Remark> {
     }
 }
 
-/// A change to a member after the last wait, where the function goes on. Coming back from a call is one more wait.
+/// A change to a member or an outer variable after the last wait, where the function goes on. Coming back from a call is one more wait.
 fn store_after<'p>(region: &Region<'p>, wait: Node<'p>) -> Option<Node<'p>> {
     let ends = leaves(region.last()) || region.last().next_sibling().is_none() && region.last().parent().is_body();
-    let is_store = |it: &Node| it.role() == Role::Target && matches!(it.kind(), Kind::Member | Kind::Index);
+    let is_store = |it: &Node| {
+        let is_outer = it.is_write() && it.binding().is_none_or(|it| !region.owner.contains(it.owner()));
+        is_outer || it.role() == Role::Target && matches!(it.kind(), Kind::Member | Kind::Index)
+    };
     region.nodes().filter(|it| !ends && is_store(it)).find(|it| it.parent().span().end >= wait.span().end)
 }

@@ -81,9 +81,7 @@ impl Move<'_, '_> {
             .unwrap_or_default();
         let lastings: Vec<_> = results.iter().map(|it| lasting(self.region, *it)).collect();
         let record = file.piece(Piece::Record(&Vec::from_iter(results.iter().map(|it| it.name()))));
-        let is_alike = lastings
-            .windows(2)
-            .all(|pair| pair[0].map(|it| it == Lasting::Function) == pair[1].map(|it| it == Lasting::Function));
+        let is_alike = lastings.windows(2).all(|pair| pair[0] == pair[1]);
         match (self.way, &results[..]) {
             (Way::Returns, _) => vec![statement(&file.write(Phrase::Return(&[call])))],
             (Way::Flag(jump), _) => vec![branch(call, jump.text())],
@@ -93,7 +91,7 @@ impl Move<'_, '_> {
             }
             (_, []) => vec![statement(call)],
             (_, [only]) if !self.gives_record() => vec![store(lastings[0], only.name(), call)],
-            _ if is_alike && file.tree.dialect.is_modern => match lastings.into_iter().max().flatten() {
+            _ if is_alike && file.tree.dialect.is_modern => match lastings[0] {
                 None => {
                     vec![first.opening(statement(&format!("({})", store(None, &record, call).trim_end_matches(';'))))]
                 }

@@ -89,7 +89,15 @@ impl<'p> Rename<'p, '_> {
                 own.owner().parameters().any(|parameter| parameter.contains(*it)) && own.first().role() != Role::Part
             })
         };
-        if let Some(odd) = stray.chain(file.named(old).filter(is_early)).next() {
+        // Inside an enumeration, its own members are in sight.
+        let meets_a_member = |it: &Node| {
+            let members = it.ancestors().filter(|it| it.role() == Role::Annotation).flat_map(Node::descendants);
+            it.role() != Role::Annotation && { members }
+                .any(|it| it.kind() == Kind::Label && [old, new].contains(&it.text()))
+        };
+        if let Some(odd) =
+            stray.chain(file.named(old).filter(is_early)).chain(binding.mentions().filter(meets_a_member)).next()
+        {
             return Err(odd.remark(format!("`{old}` may mean either of two things here")));
         }
         binding.mentions().try_for_each(|mention| {

@@ -5,6 +5,7 @@ use refactor_languages::tree::{Kind, Manner, Role};
 use refactor_schemas::code::Remark;
 
 use crate::bindings::Binding;
+use crate::lexical::text::{is_code, is_unread};
 use crate::meaning::{Meaning, handed_back, last_words};
 use crate::node::Node;
 use crate::project::Project;
@@ -16,10 +17,7 @@ pub fn is_unseen<'p>(project: &'p Project, binding: Binding<'p>) -> Result<(), R
     if let Some(sign) = framework.filter(|_| binding.parameter().is_some()) {
         return Err(sign.remark(format!("`{}` belongs to a framework that reads the names of parameters", sign.text())));
     }
-    let around = binding.first().ancestors().filter_map(variable_of).flat_map(Binding::mentions);
-    if let Some(text) = { around }.find(|it| is_printed(*it)) {
-        return seen(text.parent());
-    }
+    is_unread(binding.first())?;
     let code = binding.definitions().chain(binding.writes().filter_map(Node::assigned)).find(|it| is_code(*it));
     let Some(code) = code else { return Ok(()) };
     let files = project.scripts_mentioning(name)?;
@@ -74,26 +72,6 @@ fn may_hold_a_function(variable: Binding) -> bool {
     let is_data = members().any(|it| !it.is_in(Table::Introspection) && !it.is_in(Table::Prototype))
         || variable.writes().filter_map(Node::assigned).any(|it| it.kind() == Kind::Map || it.is(Manner::Builds));
     variable.definitions().next().is_none() && (is_called || !is_data)
-}
-
-fn is_code(node: Node) -> bool {
-    matches!(node.kind(), Kind::Class | Kind::Function | Kind::Lambda)
-}
-
-/// The variable that holds this function or class.
-fn variable_of(code: Node<'_>) -> Option<Binding<'_>> {
-    let stored = code.parent().child(Role::Target).filter(|_| code.role() == Role::Value);
-    code.child(Role::Name).or(stored).filter(|_| is_code(code))?.binding()
-}
-
-/// Whether a function is turned into its text.
-fn is_printed(function: Node) -> bool {
-    let whole = function.parent();
-    let is_converted = function.receiving_call().is_some_and(|it| it.topic() == "String");
-    is_converted
-        || matches!(whole.kind(), Kind::Template)
-        || whole.kind() == Kind::Member && whole.name() == "toString"
-        || whole.kind() == Kind::Arithmetic && whole.children().count() == 3
 }
 
 /// Whether it is printed, by itself or in a collection.
