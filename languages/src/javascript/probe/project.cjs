@@ -11,7 +11,7 @@ const { Instrumenter } = require("./instrument.cjs");
 const { Printer } = require("./printer.cjs");
 const { isOutsideModule, outsideGlobals } = require("./seams.cjs");
 const { Source } = require("./source.cjs");
-const { outside, runScript, standIns } = require("./support.cjs");
+const { asScript, outside, standIns } = require("./support.cjs");
 
 const ENDINGS = ["", ".js", ".ts", ".cjs", ".mjs", ".json", ".tsx", ".jsx", "/index.js", "/index.ts"];
 const PARAMETERS = {
@@ -89,7 +89,7 @@ class Project {
       return (module.exports = JSON.parse(fs.readFileSync(file, "utf8").replace(/^\uFEFF/, "")));
     const unit = this.unit(file);
     const { kind } = unit.source;
-    if (kind === "script") return (module.exports = runScript(unit.code, file));
+    if (kind === "script") return (module.exports = (unit.run ??= asScript(unit.code, file))());
     unit.run ??= vm.compileFunction(unit.code, PARAMETERS[kind], { filename: file });
     unit.real ??= createRequire(file);
     const require = Object.assign((name) => this.require(unit, name), { resolve: unit.real.resolve, main: {} });

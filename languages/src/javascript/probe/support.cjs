@@ -435,18 +435,20 @@ function isolating({ globals = [], modules = [] } = {}) {
   };
 }
 
-/** Runs a browser's script. The result has the variables at its top as members. */
-function runScript(code, file) {
-  for (const [, name] of code.matchAll(/\bwindow\.([\w$]+)\s*(?:\|\|)?=(?!=)/g)) outside.defined.add(name);
-  const read = (0, eval)(
-    `${code}\n;(function () { return eval(arguments[0]); })\n//# sourceURL=${pathToFileURL(file)}`,
-  );
-  return new Proxy({}, { get: (_, name) => read(name) });
+/** Makes a function that runs a browser's script. Its result has the variables at the script's top as members. */
+function asScript(code, file) {
+  const defined = Array.from(code.matchAll(/\bwindow\.([\w$]+)\s*(?:\|\|)?=(?!=)/g), (it) => it[1]);
+  const whole = `${code}\n;(function () { return eval(arguments[0]); })\n//# sourceURL=${pathToFileURL(file)}`;
+  return () => {
+    defined.forEach((name) => outside.defined.add(name));
+    const read = (0, eval)(whole);
+    return new Proxy({}, { get: (_, name) => read(name) });
+  };
 }
 
 function loadScript(relative) {
   const file = path.resolve(__dirname, relative);
-  return runScript(/\.tsx?$/.test(file) ? compile(file, "commonjs") : fs.readFileSync(file, "utf8"), file);
+  return asScript(/\.tsx?$/.test(file) ? compile(file, "commonjs") : fs.readFileSync(file, "utf8"), file)();
 }
 
 /** TypeScript as JavaScript with a source map, by the project's own compiler. Types are not checked. */
@@ -516,11 +518,11 @@ module.exports = {
   state,
   stub,
   // The rest are for tools.
+  asScript,
   compile,
   failures,
   keyOf,
   literal,
   process: transform,
-  runScript,
   standIns,
 };

@@ -4,11 +4,10 @@
 const MOST_OPERANDS_A_SITE = 4;
 const OUT_OF_FUEL = Object.freeze({ name: "OutOfFuel" });
 
-const OPERATORS = Object.fromEntries(
-  "== != === !== < <= > >= in instanceof + - * / % ** << >> >>> & | ^"
-    .split(" ")
-    .map((sign) => [sign, new Function("a", "b", `return a ${sign} b`)]),
-);
+const SIGNS = "== === + < > - != !== <= >= * / % in instanceof ** << >> >>> & | ^".split(" ");
+// A switch, since the engine inlines that, and not a look-up in a table.
+const cases = SIGNS.map((sign) => `case "${sign}": return a ${sign} b;`);
+const operate = new Function("sign", "a", "b", `switch (sign) { ${cases.join("")} }`);
 
 const pairs = (text) => Object.fromEntries(text.split(" ").map((pair) => pair.split(":")));
 /** What a mutant has in the place of each operator. */
@@ -57,7 +56,7 @@ const trace = {
 
   /** Its sites are false, true, then how far apart two numbers were: below, -1, equal, +1, above. */
   compare(site, sign, mutant, left, right) {
-    const outcome = OPERATORS[trace.mutant === mutant ? SWAPS[sign] : sign](left, right);
+    const outcome = operate(trace.mutant === mutant ? SWAPS[sign] : sign, left, right);
     trace.test(site, outcome);
     if (typeof left === "number" && typeof right === "number") {
       const gap = left - right;
@@ -75,7 +74,7 @@ const trace = {
     return value;
   },
 
-  operate: (sign, mutant, left, right) => OPERATORS[trace.mutant === mutant ? SWAPS[sign] : sign](left, right),
+  operate: (sign, mutant, left, right) => operate(trace.mutant === mutant ? SWAPS[sign] : sign, left, right),
 
   /** Whether the right side is needed. If not, the result is `held`. */
   goesOn(sign, mutant, left) {
