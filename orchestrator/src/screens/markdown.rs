@@ -36,16 +36,15 @@ pub fn fenced(language: &str, code: &str) -> String {
 
 /// Keeps code spans, and escapes whatever else Markdown would act on.
 pub fn text(line: &str) -> String {
-    let escape = |c: char| if "\\*_[]<&~#$".contains(c) { format!("\\{c}") } else { c.into() };
-    // Inside a word, an underscore means nothing.
-    let word = |word: &str| match word
-        .split('_')
-        .all(|it| it.starts_with(char::is_alphanumeric) && it.ends_with(char::is_alphanumeric))
-    {
-        true => word.chars().map(escape).collect::<String>().replace("\\_", "_"),
-        false => word.chars().map(escape).collect(),
+    let prose = |part: &str| -> String {
+        let escape = |(at, c): (usize, char)| {
+            // Inside a word, an underscore means nothing.
+            let is_inside =
+                || part[..at].ends_with(char::is_alphanumeric) && part[at + 1..].starts_with(char::is_alphanumeric);
+            if "\\*[]<&~#$".contains(c) || c == '_' && !is_inside() { format!("\\{c}") } else { c.into() }
+        };
+        part.char_indices().map(escape).collect()
     };
-    let prose = |part: &str| part.split(' ').map(word).collect::<Vec<_>>().join(" ");
     let line = inert(line);
     if line.contains("``") || line.matches('`').count() % 2 == 1 {
         return prose(&line).replace('`', "\\`");
