@@ -99,7 +99,11 @@ impl<'p> Rename<'p, '_> {
             return Err(strings::refusal(string, old));
         }
         let picks = |it: &Node<'p>| match it.kind() {
-            Kind::Index => it.child(Role::Key).is_some_and(|key| !key.is_literal()) && is_ours(it.child(Role::Object)),
+            // The search for calls by computed names leaves tests out.
+            Kind::Index => {
+                it.child(Role::Key).is_some_and(|key| !key.is_literal())
+                    && (it.file.is_test && it.call().is_some() || is_ours(it.child(Role::Object)))
+            }
             Kind::ForEach => is_ours(it.child(Role::Value)),
             Kind::Member if it.is_in(Table::Prototype) => it.role() == Role::Argument && is_ours(Some(*it)),
             _ => it.is_identifier() && last_words(it.file, Table::ListsMembers).any(|word| word == it.text()),
