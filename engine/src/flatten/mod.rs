@@ -74,7 +74,8 @@ fn flatten<'p>(project: &'p Project, conditional: Node<'p>) -> Result<Flattening
     if let Some(declaration) = conditional.descendants().find(|it| it.kind() == Kind::Declare) {
         return Err(declaration.remark("a declaration has to stay above the code that it is about"));
     }
-    if depth(conditional) > DEEPEST {
+    let before = depth(conditional);
+    if before > DEEPEST {
         return Err(conditional.remark(format!("conditionals nest more than {DEEPEST} deep here, which is the limit")));
     }
     let (file, has_braces) = (conditional.file, conditional.file.syntax.has_braces());
@@ -100,7 +101,7 @@ fn flatten<'p>(project: &'p Project, conditional: Node<'p>) -> Result<Flattening
     let rewriter = Rewriter { joins_first: false, opposites: &opposites, width: file.width(), style };
     let attempt = |joins_first| rewritten(file, old, zone.clone(), Rewriter { joins_first, ..rewriter });
     let indentation = |text: &str| text.lines().map(|line| line.len() - line.trim_start().len()).sum::<usize>();
-    let (before, attempts) = (depth(conditional), [false, true].into_iter().filter_map(attempt).collect::<Vec<_>>());
+    let attempts: Vec<_> = [false, true].into_iter().filter_map(attempt).collect();
     // Where a guard needs lines for braces, less depth alone does not make up for them.
     let flatter = attempts.iter().find(|(new, _)| indentation(new) < indentation(old));
     let Some((new, after)) = flatter.or(attempts.iter().find(|(_, after)| *after < before && !has_braces)) else {

@@ -6,7 +6,7 @@ use super::complexity::Change;
 use super::items::Status;
 use super::{Report, Step};
 use crate::evidence;
-use crate::screens::markdown::{fenced, text};
+use crate::screens::markdown::{bullet, fenced, text};
 
 /// A longer list is folded away.
 const LONGEST_OPEN_LIST: usize = 8;
@@ -47,12 +47,7 @@ fn step(step: &Step) -> String {
     let by = if step.approved_by == Some(Party::Rule) { "rule" } else { "a person" };
     let (title, verdict) = (text(&step.title), evidence::word(step.verdict));
     let intended = step.intended.iter().map(|it| format!("Intended: {it}"));
-    let notes = step
-        .evidence
-        .iter()
-        .cloned()
-        .chain(intended)
-        .map(|line| format!("  {}- {}\n", if line.starts_with(' ') { "  " } else { "" }, text(line.trim())));
+    let notes = step.evidence.iter().cloned().chain(intended).map(|line| format!("  {}", bullet(&line)));
     format!("- {title}: {}, **{verdict}**, approved by {by}\n{}", step.size, notes.collect::<String>())
 }
 

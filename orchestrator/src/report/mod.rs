@@ -6,8 +6,6 @@ mod items;
 mod markdown;
 mod protection;
 
-use std::collections::BTreeMap;
-
 pub use html::{GENERATOR, html};
 pub use markdown::markdown;
 use refactor_engine::text_of;
@@ -22,7 +20,7 @@ use crate::ledger::{End, Ledger, Proposal};
 use crate::machine::Phase;
 use crate::screens::log;
 use crate::summary::{Changed, Summary};
-use crate::{Session, config, diff, evidence};
+use crate::{Session, config, diff, evidence, pending};
 
 /// Git's usual limit for a subject, and for the lines below it.
 const COMMIT_WIDTH: usize = 72;
@@ -116,14 +114,13 @@ impl Report {
 }
 
 fn warnings(session: &Session) -> Vec<String> {
-    let (ledger, mut written) = (Ledger(session.entries()), BTreeMap::new());
+    let (ledger, mut written) = (Ledger(session.entries()), Vec::new());
     for iteration in ledger.iterations() {
         if let End::Written { write, .. } = iteration.end {
-            written.extend(write.files.iter().map(|file| (file.path.as_str(), &file.new)));
+            written.extend(write.files.iter().map(|file| (file.path.clone(), file.new.clone())));
         }
     }
-    written.retain(|path, new| refactor_sessions::digest_of(&session.store.root.join(path)).ok().as_ref() != Some(new));
-    let edited = Vec::from_iter(written.into_keys()).join(", ");
+    let edited = pending::changed(session, written.into_iter()).join(", ");
     let all = [
         (
             ledger.opening().is_some_and(|it| it.mock),

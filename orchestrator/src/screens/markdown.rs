@@ -9,7 +9,7 @@ pub fn plan(pending: &Pending) -> String {
     let mut page =
         format!("<!-- format {FORMAT} -->\n# {}\n\nDigest: `{}`\n\n", text(&pending.summary), pending.digest);
     for line in &pending.details {
-        page += &format!("{}- {}\n", if line.starts_with(' ') { "  " } else { "" }, text(line.trim()));
+        page += &bullet(line);
     }
     for (title, left_out) in [("Items", false), ("Left as they are", true)] {
         let mut items = pending.items.iter().filter(|item| item.left_out.is_some() == left_out).peekable();
@@ -25,6 +25,11 @@ pub fn plan(pending: &Pending) -> String {
         page += &format!("\n## Diff\n\n{}", fenced("diff", diff));
     }
     page
+}
+
+/// An indented line goes a level deeper.
+pub fn bullet(line: &str) -> String {
+    format!("{}- {}\n", if line.starts_with(' ') { "  " } else { "" }, text(line.trim()))
 }
 
 pub fn fenced(language: &str, code: &str) -> String {

@@ -36,9 +36,8 @@ impl<'p> Way<'p> {
         if region.waits() && is_guarded && !values.is_empty() {
             return Err(jump.remark("if this is a promise, the handler around these lines would now see it fail"));
         }
-        let ends_function = region.last().next_sibling().is_none() && region.last().parent().is_body();
         match jump.kind() {
-            Kind::Return if ends_function || leaves(region.last()) => Ok(Self::Returns),
+            Kind::Return if is_never_passed(region) => Ok(Self::Returns),
             _ if values.is_empty() => Ok(Self::Flag(jump)),
             _ if values.len() == jumps.len() && has_nothing(jump) && values.iter().all(|it| is_plain(*it)) => {
                 Ok(Self::Value)
@@ -46,6 +45,12 @@ impl<'p> Way<'p> {
             _ => Err(jump.remark("these lines return on only some of their ways, and the value could be any")),
         }
     }
+}
+
+/// Whether the lines end their function or always jump away, so that no statement runs straight after them.
+fn is_never_passed(region: &Region) -> bool {
+    let last = region.last();
+    leaves(last) || last.next_sibling().is_none() && last.parent().is_body()
 }
 
 /// Whether the word for nothing still means that here.
@@ -89,9 +94,10 @@ pub fn waits(region: &Region) -> Result<bool, Remark> {
     }
 }
 
-/// A change to a member or an outer variable after the last wait, where the function goes on. Coming back from a call is one more wait.
+/// A change to a member or an outer variable after the last wait, where the function goes on.
+/// Coming back from a call is one more wait.
 fn store_after<'p>(region: &Region<'p>, wait: Node<'p>) -> Option<Node<'p>> {
-    let ends = leaves(region.last()) || region.last().next_sibling().is_none() && region.last().parent().is_body();
+    let ends = is_never_passed(region);
     let is_store = |it: &Node| {
         let is_outer = it.is_write() && it.binding().is_none_or(|it| !region.owner.contains(it.owner()));
         is_outer || it.role() == Role::Target && matches!(it.kind(), Kind::Member | Kind::Index)
