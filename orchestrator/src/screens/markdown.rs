@@ -43,10 +43,16 @@ pub fn fenced(language: &str, code: &str) -> String {
 pub fn text(line: &str) -> String {
     let prose = |part: &str| -> String {
         let escape = |(at, c): (usize, char)| {
-            // Inside a word, an underscore means nothing.
+            // Inside a word, an underscore or an at sign means nothing.
             let is_inside =
                 || part[..at].ends_with(char::is_alphanumeric) && part[at + 1..].starts_with(char::is_alphanumeric);
-            if "\\*[]<&~#$".contains(c) || c == '_' && !is_inside() { format!("\\{c}") } else { c.into() }
+            match c {
+                // No backslash stops GitHub from taking a decorator for a person to notify.
+                '@' if !is_inside() => "@<!-- -->".into(),
+                '_' if is_inside() => c.into(),
+                '\\' | '*' | '[' | ']' | '<' | '&' | '~' | '#' | '$' | '_' => format!("\\{c}"),
+                _ => c.into(),
+            }
         };
         part.char_indices().map(escape).collect()
     };
@@ -64,6 +70,7 @@ mod tests {
     fn markup_in_the_users_text_stays_text() {
         assert_eq!(super::text("a/test_it.py: _b_"), "a/test_it.py: \\_b\\_");
         assert_eq!(super::text("<b>_a_.py `'<i>'`"), "\\<b>\\_a\\_.py `'<i>'`");
+        assert_eq!(super::text("@cached `@cached` a@b"), "@<!-- -->cached `@cached` a@b");
         assert_eq!(super::text("`'`<i>'`"), "\\`'\\`\\<i>'\\`");
     }
 }
