@@ -61,6 +61,7 @@ public static class Stock
     public static int Mean(int low, int high) { return (low + high) / 2; }
     public static int Depth(int n) => n == 0 ? 0 : 1 + Depth(n - 1);
     public static void Restock(Item item) { if (item.Name == \"tea\") item.Count++; }
+    public static string Key(string query) { return System.Uri.UnescapeDataString(query.Split('=')[0]); }
     public static int Year() { return System.DateTime.Now.Year; }
 }";
     let extracted = [("/* more */", "public bool IsTea => Name == \"tea\";"), ("item.Name == \"tea\"", "item.IsTea")];
@@ -68,6 +69,7 @@ public static class Stock
         (&[extracted[0], extracted[1], ("1 + Depth(n - 1)", "Depth(n - 1) + 1")], 0, "same"),
         (&[("(low + high) / 2", "(int)(((long)low + high) / 2)")], 1, "Stock.Mean("),
         (&[("item.Count++;", "item.Total++;")], 1, "does not compile"),
+        (&[("System.Uri.UnescapeDataString", "")], 3, "a call of `UnescapeDataString`"),
         (&[("Now", "UtcNow")], 3, "universal time"),
         (&[("static int Year", "static object Year")], 3, "A declared type changed"),
     ];

@@ -7,6 +7,7 @@ const { samples } = require("./patterns.cjs");
 const { held, known } = require("./scopes.cjs");
 const { keysOf } = require("./seams.cjs");
 const { dotted, isFunction, keyName, lastName } = require("./syntax.cjs");
+const { NOT_A_NUMBER } = require("./values.cjs");
 
 const each = (names, value) => names.split(" ").map((name) => [name, value]);
 const TEXT_TO_TEXT = "trim trimStart trimEnd toLowerCase toUpperCase replace replaceAll substring substr normalize";
@@ -77,12 +78,18 @@ function call(uses, node, callee, given, args) {
   const [name, whole] = [lastName(callee), dotted(callee)];
   const result = graph.fresh(RESULTS.get(name));
   const isLibrary =
-    /^(Math|Object|JSON|Array|Number|String|Promise|console|Date|RegExp|parseInt|parseFloat|isNaN|set(Timeout|Interval))\b|^\$\.(each|trim|inArray)$/.test(
+    /^(Math|Object|JSON|Array|Number|String|Promise|console|Date|RegExp|parseInt|parseFloat|isNaN|set(Timeout|Interval))\b|^\$\.(each|trim|inArray|isArray|isFunction)$/.test(
       whole,
     );
   if (whole === "Math.random") shared.seam("random", "value", graph.fresh("int", DECLARED));
   if (whole === "Date.now" || (whole === "Date" && !args.length))
     shared.seam("clock", "clock", graph.fresh("date_time", DECLARED));
+  if (/^((en|de)codeURI(Component)?|(un)?escape)$/.test(whole) && args.length)
+    graph.literals(
+      graph.is(args[0], "text"),
+      /^(de|un)/.test(whole) ? ["%20", "%26", "%C3%A9"] : [" ", "&", "é"],
+      "piece",
+    );
   if (isLibrary && !callee.binding) return asFunction(uses, whole, given, args, result);
   const isOutside = keysOf(callee, shared.globals);
   if (isOutside || (callee.object && !MEMBERS.has(name)) || callee.binding)
@@ -128,6 +135,7 @@ function handTo(uses, argument, nodes) {
 function asFunction(uses, whole, given, args, result) {
   const { graph } = uses;
   const [first = graph.fresh(), key] = [args[0], graph.fresh("text")];
+  if (/is(NaN|Finite)$/.test(whole)) graph.add(first, "hint", NOT_A_NUMBER);
   if (/^(Number\.)?(parseInt|parseFloat|isNaN|isFinite|isInteger)$|^Number$/.test(whole))
     return graph.flow(toNumber(graph, first, true), result);
   if (whole.startsWith("Math."))
@@ -138,7 +146,7 @@ function asFunction(uses, whole, given, args, result) {
       ),
     );
   else if (whole === "JSON.parse") graph.add(graph.is(first, "text"), "decoded", "json", result);
-  else if (whole === "Array.isArray") graph.is(graph.is(first, "any", WEAK), "list");
+  else if (/\.is(Array|Function)$/.test(whole)) isInstance(graph, first, whole.split(".is")[1]);
   else if (whole === "String" || whole === "$.trim") graph.add(first, "decoded", "same", result);
   else if (whole === "Date") graph.is(first, "date_time", 4);
   else if (whole === "Object.assign") args.forEach((it) => graph.flow(graph.is(it, "map", WEAK), result));

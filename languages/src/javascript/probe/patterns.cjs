@@ -15,13 +15,14 @@ function samples(pattern) {
     let seed = 1;
     const below = (count) => ((seed = (Math.imul(seed, 1103515245) + 12345) >>> 0) >>> 12) % count;
     const texts = Array.from({ length: TRIES }, () => alternatives(pattern.source.match(TOKEN) ?? [], below));
+    if (pattern.ignoreCase) texts.push(...texts.slice(0, 6).map((text) => text.toUpperCase()));
     const matches = (text) => text && new RegExp(pattern.source, pattern.flags).test(text);
+    const all = [...new Set(texts)].filter(matches).sort((one, other) => one.length - other.length);
+    // Only the longer ones have the optional parts.
+    const step = Math.ceil(all.length / MOST);
     known.set(
       pattern,
-      [...new Set(texts)]
-        .filter(matches)
-        .sort((one, other) => one.length - other.length)
-        .slice(0, MOST),
+      all.filter((_, index) => index % step === 0),
     );
   }
   return known.get(pattern);

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from typing import Any, Iterator
 
 from .source import Source, dotted
@@ -17,12 +18,24 @@ _BY_MEMBER = {
     **dict.fromkeys(("SystemRandom", "urandom"), "the system's source of chance"),
 }
 _BEYOND_ASCII = ("isdecimal", "isnumeric", "casefold")
+# These leave most values as they are.
+_ADJUSTS = ("lower", "upper", "floor", "ceil", "trunc", "round")
+_CODECS = re.compile(r"(un)?(quote(_plus)?|escape)|normalize|normpath|expand(user|vars)")
 _PLAIN_DECORATORS = ("staticmethod", "classmethod", "property", "setter", "abstractmethod", "override", "dataclass")
 
 
 def blind_spots(source: Source, statement: Any, at_import: bool, owner: str) -> list[str]:
     """`statement` is without its blocks. `owner` is the class or function at the top of the file that it is in."""
-    return sorted({*_of_whole(source, statement, at_import), *_of_parts(statement, owner)})
+    return sorted({*_of_whole(source, statement, at_import), *_of_parts(statement, owner), *_codecs(source, statement)})
+
+
+def _codecs(source: Source, statement: ast.AST) -> Iterator[str]:
+    """They are counted, since a second of a kind may go while the first stays."""
+    called = [dotted(node.func).split(".") for node in ast.walk(statement) if isinstance(node, ast.Call)]
+    names = [parts[-1] for parts in called if parts[0] in source.borrowed and _CODECS.fullmatch(parts[-1])]
+    for index, name in enumerate(names):
+        count = names[: index + 1].count(name)
+        yield f"a call of `{name}`" + (f" {count} times in a statement" if count > 1 else "")
 
 
 def _of_whole(source: Source, statement: Any, at_import: bool) -> Iterator[str]:
@@ -53,6 +66,8 @@ def _of_parts(statement: ast.AST, owner: str) -> Iterator[str]:
         has_zone = name == "now" and bool(node.args or node.keywords)
         if name in _BY_MEMBER:
             yield _BY_MEMBER["utcnow" if has_zone else name]
+        if name in _ADJUSTS:
+            yield f"a call of `{name}`"
         if name in ("int", "floor") and isinstance(getattr(first, "op", None), ast.Div):
             yield "a division by floats, which is inexact for huge integers"
         on_class = dotted(node.func).rpartition(".")[0] == owner != ""

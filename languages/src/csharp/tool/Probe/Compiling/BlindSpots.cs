@@ -13,6 +13,9 @@ internal static class BlindSpots
 {
     private const string Release = "the release of a resource";
 
+    /// <summary>These leave most values as they are.</summary>
+    private static readonly Regex Adjusts = new("Escape|Unescape|Encode$|Decode$|^(Floor|Ceiling|Round|Truncate)$");
+
     public static IEnumerable<string> Of(SyntaxNode node, SemanticModel model, string function)
     {
         var spot = node switch
@@ -28,6 +31,8 @@ internal static class BlindSpots
             FieldDeclarationSyntax field when IsSerialised(field) => $"the serialised field `{string.Join(", ", field.Declaration.Variables.Select(it => it.Identifier))}`",
             InvocationExpressionSyntax call when model.GetTypeInfo(call).Type?.Name is "Task" or "ValueTask" && !IsAwaitedAtOnce(call) =>
                 $"a task of `{model.GetSymbolInfo(call).Symbol?.Name}` that is not awaited at once",
+            InvocationExpressionSyntax call when model.GetSymbolInfo(call).Symbol is { Locations: [{ IsInMetadata: true }, ..] } called && Adjusts.IsMatch(called.Name) =>
+                $"a call of `{called.Name}`{Repeats(call)}",
             SimpleNameSyntax name when Guard(name, model) is { } guard && model.GetSymbolInfo(name).Symbol is IFieldSymbol { IsConst: false } or IPropertySymbol or IMethodSymbol
                 && model.GetSymbolInfo(name).Symbol!.Locations.Any(it => it.IsInSource) => $"a use of `{name.Identifier}` {guard}",
             IdentifierNameSyntax name when model.GetSymbolInfo(name).Symbol is ILocalSymbol { Type.Name: "IEnumerable" or "IOrderedEnumerable" or "IQueryable" } && IsReadTwice(name) =>
@@ -71,6 +76,14 @@ internal static class BlindSpots
             yield return $"a call of `{name}`, which only some builds make";
         if (symbol.Locations.Any(it => it.SourceTree?.FilePath.StartsWith('<') == true))
             yield return $"a use of `{owner}.{name}`, for which a substitute stands in";
+    }
+
+    /// <summary>A second of a kind may go while the first stays.</summary>
+    private static string Repeats(InvocationExpressionSyntax call)
+    {
+        var calls = call.Ancestors().First(it => it is StatementSyntax or MemberDeclarationSyntax).DescendantNodes().OfType<InvocationExpressionSyntax>();
+        var earlier = calls.TakeWhile(it => it != call).Count(it => it.Expression.IsEquivalentTo(call.Expression, topLevel: false));
+        return earlier > 0 ? $" {earlier + 1} times in a statement" : "";
     }
 
     private static bool IsSerialised(FieldDeclarationSyntax field) => !field.Modifiers.Any(it => it.Text is "static" or "const")
