@@ -22,6 +22,8 @@ class Executor {
   constructor(project) {
     this.project = project;
     this.importFuel = IMPORT_FUEL;
+    /** Each mutant, with its answers, that made loading endless. */
+    this.endless = new Set();
     trace.counts = new Uint32Array(project.sites.length);
     outside.enter();
     this.replacements = outside.replacements;
@@ -61,8 +63,23 @@ class Executor {
       else if (kind === "callback") outside.callBack(name, ...values[0]);
       else outside.answer(seam, ...values);
     }
-    this.project.load(this.project.subject.file);
+    this.load(typeof mutant === "number" ? `${mutant} ${JSON.stringify(patches)}` : "");
     outside.loaded();
+  }
+
+  /** Running out of fuel is dear, so a mutant does it once. The reply is the same each time. */
+  load(mutated) {
+    if (this.endless.has(mutated)) trace.fuel = 0;
+    try {
+      this.project.load(this.project.subject.file);
+    } catch (error) {
+      if (mutated && error === OUT_OF_FUEL) {
+        this.endless.add(mutated);
+        trace.forget();
+        trace.fuel = -1;
+      }
+      throw error;
+    }
   }
 
   /** Why the subject cannot be loaded, if it cannot. */

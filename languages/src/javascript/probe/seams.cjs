@@ -20,7 +20,7 @@ const MODULES = new RegExp(
 const OF_VALUES =
   /^(trim|split|to[A-Z]\w+|replace|indexOf|includes|match|substr(ing)?|charAt|startsWith|endsWith|then|catch|forEach|join)$/;
 const GETTERS = /^(val|text|html|attr|value|textContent|innerHTML|getItem)$/;
-const PURE = /^\$\.(trim|isArray|isFunction|inArray|extend|each)$/;
+const PURE = /^(\$|jquery)\.(trim|isArray|isFunction|inArray|extend|each)$/;
 
 const isOutsideModule = (name) => MODULES.test(name);
 

@@ -2,6 +2,7 @@
 "use strict";
 
 const fs = require("node:fs");
+const v8 = require("node:v8");
 
 const { describe } = require("./describe.cjs");
 const { Executor } = require("./execute.cjs");
@@ -89,6 +90,8 @@ async function serve() {
   // The project's packages may write to the streams, so they lead nowhere.
   Object.defineProperty(process, "stdout", { value: { write: () => true, on() {}, once() {}, removeListener() {} } });
   Error.stackTraceLimit = 8;
+  // Mutants keep undoing what the engine has optimised, and inlining makes each new try dear.
+  v8.setFlagsFromString("--no-turbo-inlining");
   let rest = "";
   for (let size; (size = fs.readSync(0, buffer)) > 0;) {
     const requests = (rest + decoder.decode(buffer.subarray(0, size), { stream: true })).split("\n");

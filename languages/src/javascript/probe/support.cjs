@@ -158,7 +158,7 @@ const JQUERY = {
   inArray: (item, list) => list?.indexOf(item) ?? -1,
   extend(...all) {
     const isDeep = all[0] === true && all.shift();
-    const [target, ...sources] = all.length === 1 ? [globalThis.$, ...all] : all;
+    const [target, ...sources] = all.length === 1 ? [this, ...all] : all;
     const into = Object(target ?? {});
     for (const [key, value] of sources.flatMap((source) => Object.entries(source ?? {}))) {
       const blank = Array.isArray(value) ? [] : value?.constructor === Object && !standIns.has(value) && {};
@@ -308,7 +308,7 @@ class Outside {
   }
 
   module(name) {
-    return standIn({ path: name, keys: [name, name], isModule: true });
+    return standIn({ path: name, keys: [name, name], isModule: true, own: name === "jquery" ? { ...JQUERY } : {} });
   }
 
   /** Stops the clock, seeds chance, and takes over the console. */

@@ -5,7 +5,7 @@ const MOST_OPERANDS_A_SITE = 4;
 const OUT_OF_FUEL = Object.freeze({ name: "OutOfFuel" });
 
 const SIGNS = "== === + < > - != !== <= >= * / % in instanceof ** << >> >>> & | ^".split(" ");
-// A switch, since the engine inlines that, and not a look-up in a table.
+// A switch, since that is faster than a look-up in a table of functions.
 const cases = SIGNS.map((sign) => `case "${sign}": return a ${sign} b;`);
 const operate = new Function("sign", "a", "b", `switch (sign) { ${cases.join("")} }`);
 

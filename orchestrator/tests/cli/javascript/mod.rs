@@ -94,6 +94,22 @@ fn a_script_that_calls_the_global_object_exports_is_pinned_through_its_globals()
 }
 
 #[test]
+fn a_mutant_that_only_makes_loading_longer_is_not_caught() {
+    let script = "const WARM = false;\nconst known = [];\nconst twice = (n) => n * 2;\n\
+                  if (WARM) for (let n = 0; n < 900; n++) known[n] = twice(n);\nexports.twice = twice;\n";
+    let Some(project) = Project::with_node(&[("twice.js", script)]) else { return };
+    assert!(project.run("pin twice.js", 0).json["survivors"].to_string().contains("`false` becomes true"));
+}
+
+#[test]
+fn a_plugin_that_requires_jquery_gets_its_real_helpers() {
+    let plugin = "(function (factory) { factory(require('jquery')); })(function ($) {\n  \
+                  $.label = function (text) {\n    if ($.isFunction(text)) return text();\n    return $.trim(text);\n  };\n});\n";
+    let Some(project) = Project::with_node(&[("label.js", plugin)]) else { return };
+    assert_eq!(project.run("pin label.js", 0).json["branches"], serde_json::json!({"hit": 2, "total": 2}));
+}
+
+#[test]
 fn typescript_without_its_compiler_says_so() {
     let Some(project) = Project::with_node(&[("rates.ts", FEE)]) else { return };
     project.run("pin rates.ts", 3).says("no `typescript` in node_modules");
