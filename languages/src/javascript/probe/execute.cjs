@@ -16,7 +16,14 @@ const IMPORT_FUEL = 3_000_000;
 const TICKS_AN_IMPORT = 150;
 /** What loading does beyond this many characters is too much for a test to be about. */
 const LONGEST_LOADING = 2000;
-const PROTOTYPES = [Object, Function, Array, String, Number].map((kind) => kind.prototype);
+/** By name, the built-in objects that any plain value leads to, and which code may add members to. */
+const BUILT_INS = [
+  ...[Object, Function, Array, String, Number, Boolean].flatMap((kind) => [
+    [kind.name, kind],
+    [`${kind.name}.prototype`, kind.prototype],
+  ]),
+  ...["toString", "valueOf", "hasOwnProperty"].map((name) => [name, Object.prototype[name]]),
+];
 
 class Executor {
   constructor(project) {
@@ -37,9 +44,8 @@ class Executor {
     outside.leave(this.replacements);
     const leaked = Object.keys(globalThis).filter((name) => !this.globals.has(name));
     for (const name of leaked) delete globalThis[name];
-    for (const prototype of PROTOTYPES) {
-      for (const name of Object.keys(prototype))
-        if (leaked.push(`${prototype.constructor.name}.${name}`)) delete prototype[name];
+    for (const [title, owner] of BUILT_INS) {
+      for (const name of Object.keys(owner)) if (leaked.push(`${title}.${name}`)) delete owner[name];
     }
     return leaked;
   }
